@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Resources, which is what events share besides counters, and claims on them. */
+#ifndef XPMU_CLAIMS_H
+#define XPMU_CLAIMS_H
+
+#include "base.h"
+
+/**
+ * enum xpmu_resource_kind - when claims on one resource go together
+ * @XPMU_FIELD: they have the same value (a mux, a shared register)
+ * @XPMU_POOL: their values add up to no more than the capacity
+ * @XPMU_CHOICE: their values, as sets of bits, intersect (published groups)
+ * @XPMU_SERVICE: if any event needs it, some event provides it; has no value
+ */
+enum xpmu_resource_kind {
+	XPMU_FIELD,
+	XPMU_POOL,
+	XPMU_CHOICE,
+	XPMU_SERVICE,
+};
+
+struct xpmu_resource {
+	const char *name;
+	enum xpmu_resource_kind kind;
+	u32 capacity;
+};
+
+/**
+ * struct xpmu_claims - what one option, or a whole set of them, asks for
+ * @held: the resources whose @value is valid
+ * @needs: the services needed
+ * @provides: the services provided
+ * @value: for a set, the agreed value, the sum or the intersection
+ */
+struct xpmu_claims {
+	u32 held;
+	u32 needs;
+	u32 provides;
+	u64 value[XPMU_MAX_RESOURCES];
+};
+
+static inline void xpmu_claims_clear(struct xpmu_claims *claims)
+{
+	claims->held = 0;
+	claims->needs = 0;
+	claims->provides = 0;
+}
+
+static inline u32 xpmu_claims_unmet(const struct xpmu_claims *claims)
+{
+	return claims->needs & ~claims->provides;
+}
+
+void xpmu_claims_copy(struct xpmu_claims *to, const struct xpmu_claims *from);
+bool xpmu_claims_equal(const struct xpmu_claims *a, const struct xpmu_claims *b);
+
+/* Add one claim. If it does not go with the others, change nothing and say no. */
+bool xpmu_claim(struct xpmu_claims *claims, const struct xpmu_resource *resources,
+		unsigned int resource, u64 value);
+
+/*
+ * Add all of @more, or none. Needs may stay unmet. The resources in @ignored
+ * are treated as if nobody claimed them.
+ */
+bool xpmu_claims_merge(struct xpmu_claims *claims, const struct xpmu_resource *resources,
+		       const struct xpmu_claims *more, u32 ignored);
+
+#endif /* XPMU_CLAIMS_H */

@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "map.h"
+#include "names.h"
+
+static const char *const word_names[XPMU_CONFIG_WORDS] = {
+	"config", "config1", "config2", "config3",
+};
+
+/* In the order of enum xpmu_level. */
+static const char *const exclude_names[] = {
+	"exclude_user", "exclude_kernel", "exclude_hv",
+	"exclude_idle", "exclude_host", "exclude_guest",
+};
+
+static int look_up_code(const struct xpmu_mapping *m, u64 *code)
+{
+	const struct xpmu_table *table = m->unit->table;
+	const struct xpmu_map_entry *entry = NULL;
+	struct xpmu_cache_event event;
+
+	*code = m->attr->config;
+	switch (m->attr->type) {
+	case PERF_TYPE_HARDWARE:
+		if (*code < PERF_COUNT_HW_MAX)
+			entry = &table->generic[*code];
+		break;
+	case PERF_TYPE_HW_CACHE:
+		if (xpmu_cache_event(*code, &event))
+			entry = &table->cache[event.cache][event.op][event.result];
+		break;
+	default:
+		return 0;
+	}
+
+	if (!entry)
+		return xpmu_refuse(m->reason, -EINVAL, "config: perf defines no such generic event");
+	if (!entry->present)
+		return xpmu_refuse(m->reason, -ENOENT, "config: %s has no such event", table->name);
+	*code = entry->code;
+	return 0;
+}
+
+static int check_format(const struct xpmu_mapping *m, u64 code)
+{
+	const struct xpmu_table *table = m->unit->table;
+	u64 stray[XPMU_CONFIG_WORDS] = { code, m->attr->config1, m->attr->config2 };
+
+#ifdef PERF_ATTR_SIZE_VER8	/* a host's headers may be older */
+	stray[3] = m->attr->config3;
+#endif
+	for (unsigned int i = 0; i < table->family->format.nr; i++)
+		stray[table->family->format.item[i].word] &= ~table->family->format.item[i].mask;
+
+	for (unsigned int word = 0; word < XPMU_CONFIG_WORDS; word++)
+		if (stray[word])
+			return xpmu_refuse(m->reason, -EINVAL, "%s: bits 0x%llx are reserved on %s",
+					   word_names[word], stray[word], table->name);
+
+	if (m->attr->bp_type)
+		return xpmu_refuse(m->reason, -EINVAL, "bp_type: only breakpoints have one");
+	return 0;
+}
+
+static int check_levels(struct xpmu_mapping *m)
+{
+	const struct xpmu_table *table = m->unit->table;
+	unsigned int present = XPMU_USER | XPMU_KERNEL | XPMU_IDLE | XPMU_HOST |
+			       table->family->optional_levels;
+	u32 unfiltered;
+
+	m->excluded = xpmu_excluded(m->attr) & present;
+	unfiltered = m->excluded & ~table->family->filters;
+	if (unfiltered)
+		return xpmu_refuse(m->reason, -EOPNOTSUPP, "%s: %s has no such filter",
+				   exclude_names[__ffs(unfiltered)], table->name);
+
+	if (!(present & ~m->excluded & (XPMU_USER | XPMU_KERNEL | XPMU_HV)))
+		return xpmu_refuse(m->reason, -EINVAL,
+				   "exclude_user: every other privilege level is excluded too");
+	return 0;
+}
+
+int xpmu_check_period(const struct xpmu_unit *unit, u64 period, struct xpmu_reason *reason)
+{
+	if (period >= unit->min_period)
+		return 0;
+
+	return xpmu_refuse(reason, -EINVAL, "sample_period: %llu is below %s's minimum of %llu",
+			   period, unit->table->name, unit->min_period);
+}
+
+static int check_sampling(const struct xpmu_mapping *m)
+{
+	const struct perf_event_attr *attr = m->attr;
+	const char *cpu = m->unit->table->name;
+
+	if (attr->precise_ip)
+		return xpmu_refuse(m->reason, -EOPNOTSUPP,
+				   "precise_ip: %s has no precise sampling", cpu);
+	if (attr->sample_type & PERF_SAMPLE_BRANCH_STACK)
+		return xpmu_refuse(m->reason, -EOPNOTSUPP,
+				   "sample_type: %s records no branch stack", cpu);
+	if (attr->aux_output)
+		return xpmu_refuse(m->reason, -EOPNOTSUPP,
+				   "aux_output: %s cannot write to an AUX area", cpu);
+
+	if (attr->sample_period && !attr->freq)
+		return xpmu_check_period(m->unit, attr->sample_period, m->reason);
+	return 0;
+}
+
+static bool apply_rule(const struct xpmu_table *table, const struct xpmu_rule *rule,
+		       struct xpmu_option *option)
+{
+	switch (rule->kind) {
+	case XPMU_RULE_ONLY_ON:
+		option->counters &= rule->value;
+		break;
+	case XPMU_RULE_CLAIMS:
+		return xpmu_claim(&option->claims, table->resources.item, rule->resource,
+				  rule->value);
+	case XPMU_RULE_NEEDS:
+		option->claims.needs |= BIT(rule->resource);
+		break;
+	case XPMU_RULE_PROVIDES:
+		option->claims.provides |= BIT(rule->resource);
+		break;
+	}
+	return true;
+}
+
+/* Frequency shares its field with the period. */
+static u32 unable_to_sample(const struct xpmu_mapping *m)
+{
+	return m->attr->sample_period ? m->unit->table->no_sampling : 0;
+}
+
+static u32 unable_to_filter(const struct xpmu_mapping *m)
+{
+	return m->excluded ? m->unit->table->no_filter : 0;
+}
+
+int xpmu_offer(struct xpmu_mapping *m, struct xpmu_option *option)
+{
+	const struct xpmu_table *table = m->unit->table;
+
+	for (unsigned int i = 0; i < table->rules.nr; i++) {
+		const struct xpmu_rule *rule = &table->rules.item[i];
+
+		if ((option->code & rule->mask) == rule->code && !apply_rule(table, rule, option))
+			return 0;
+	}
+
+	option->counters &= m->unit->counters;
+	m->offered |= option->counters;
+	option->counters &= ~(unable_to_sample(m) | unable_to_filter(m));
+
+	/* Dropping an option quietly would make the allocator miss. */
+	if (option->counters && !xpmu_request_add(m->request, option))
+		return xpmu_refuse(m->reason, -EINVAL, "config: the %s table gives it over %d options",
+				   table->name, XPMU_MAX_OPTIONS);
+	return 0;
+}
+
+static const struct xpmu_synonyms *synonyms_of(const struct xpmu_table *table, u64 code)
+{
+	for (unsigned int i = 0; i < table->synonyms.nr; i++) {
+		const struct xpmu_synonyms *synonyms = &table->synonyms.item[i];
+
+		for (unsigned int k = 0; k < synonyms->nr; k++)
+			if (synonyms->code[k] == code)
+				return synonyms;
+	}
+	return NULL;
+}
+
+/* The code that was asked for comes first, and so is used if it fits. */
+static int collect_options(struct xpmu_mapping *m, u64 code)
+{
+	const struct xpmu_table *table = m->unit->table;
+	const struct xpmu_synonyms *synonyms = synonyms_of(table, code);
+	int err = table->family->decode(m, code);
+
+	for (unsigned int i = 0; synonyms && i < synonyms->nr && !err; i++)
+		if (synonyms->code[i] != code)
+			err = table->family->decode(m, synonyms->code[i]);
+	return err;
+}
+
+static int check_options(const struct xpmu_mapping *m)
+{
+	if (m->request->nr_options)
+		return 0;
+
+	if (!m->offered)
+		return xpmu_refuse(m->reason, -EINVAL, "config: no counter of this %s can count it",
+				   m->unit->table->name);
+	if (!(m->offered & ~unable_to_sample(m)))
+		return xpmu_refuse(m->reason, -EOPNOTSUPP,
+				   "sample_period: no counter that counts it can sample");
+	return xpmu_refuse(m->reason, -EOPNOTSUPP, "%s: no counter that suits it can filter",
+			   exclude_names[__ffs(m->excluded)]);
+}
+
+int xpmu_map(struct xpmu_mapping *m)
+{
+	u64 code;
+
+	m->offered = 0;
+	return look_up_code(m, &code) ?: check_format(m, code) ?: check_levels(m) ?:
+	       check_sampling(m) ?: collect_options(m, code) ?: check_options(m);
+}

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "names.h"
+
+#define PRIVILEGES	(XPMU_USER | XPMU_KERNEL | XPMU_HV)
+
+static const char *const generic_names[PERF_COUNT_HW_MAX] = {
+	[PERF_COUNT_HW_CPU_CYCLES]		= "cycles",
+	[PERF_COUNT_HW_INSTRUCTIONS]		= "instructions",
+	[PERF_COUNT_HW_CACHE_REFERENCES]	= "cache-references",
+	[PERF_COUNT_HW_CACHE_MISSES]		= "cache-misses",
+	[PERF_COUNT_HW_BRANCH_INSTRUCTIONS]	= "branches",
+	[PERF_COUNT_HW_BRANCH_MISSES]		= "branch-misses",
+	[PERF_COUNT_HW_BUS_CYCLES]		= "bus-cycles",
+	[PERF_COUNT_HW_STALLED_CYCLES_FRONTEND]	= "stalled-cycles-frontend",
+	[PERF_COUNT_HW_STALLED_CYCLES_BACKEND]	= "stalled-cycles-backend",
+	[PERF_COUNT_HW_REF_CPU_CYCLES]		= "ref-cycles",
+};
+
+static const char *const cache_names[PERF_COUNT_HW_CACHE_MAX] = {
+	[PERF_COUNT_HW_CACHE_L1D]	= "L1-dcache",
+	[PERF_COUNT_HW_CACHE_L1I]	= "L1-icache",
+	[PERF_COUNT_HW_CACHE_LL]	= "LLC",
+	[PERF_COUNT_HW_CACHE_DTLB]	= "dTLB",
+	[PERF_COUNT_HW_CACHE_ITLB]	= "iTLB",
+	[PERF_COUNT_HW_CACHE_BPU]	= "branch",
+	[PERF_COUNT_HW_CACHE_NODE]	= "node",
+};
+
+static const char *const op_names[PERF_COUNT_HW_CACHE_OP_MAX][PERF_COUNT_HW_CACHE_RESULT_MAX] = {
+	[PERF_COUNT_HW_CACHE_OP_READ]		= { "loads", "load-misses" },
+	[PERF_COUNT_HW_CACHE_OP_WRITE]		= { "stores", "store-misses" },
+	[PERF_COUNT_HW_CACHE_OP_PREFETCH]	= { "prefetches", "prefetch-misses" },
+};
+
+bool xpmu_cache_event(u64 config, struct xpmu_cache_event *event)
+{
+	event->cache = config & 0xff;
+	event->op = config >> 8 & 0xff;
+	event->result = config >> 16 & 0xff;
+
+	return event->cache < PERF_COUNT_HW_CACHE_MAX && event->op < PERF_COUNT_HW_CACHE_OP_MAX &&
+	       config >> 16 < PERF_COUNT_HW_CACHE_RESULT_MAX;
+}
+
+unsigned int xpmu_excluded(const struct perf_event_attr *attr)
+{
+	return (attr->exclude_user ? XPMU_USER : 0) | (attr->exclude_kernel ? XPMU_KERNEL : 0) |
+	       (attr->exclude_hv ? XPMU_HV : 0) | (attr->exclude_idle ? XPMU_IDLE : 0) |
+	       (attr->exclude_host ? XPMU_HOST : 0) | (attr->exclude_guest ? XPMU_GUEST : 0);
+}
+
+static bool is_raw(const struct perf_event_attr *attr)
+{
+	return attr->type != PERF_TYPE_HARDWARE && attr->type != PERF_TYPE_HW_CACHE;
+}
+
+static void say_config(struct xpmu_reason *reason, const struct perf_event_attr *attr)
+{
+	struct xpmu_cache_event event;
+
+	if (is_raw(attr))
+		xpmu_say(reason, "r%llx", attr->config);
+	else if (attr->type == PERF_TYPE_HARDWARE && attr->config < PERF_COUNT_HW_MAX)
+		xpmu_say(reason, "%s", generic_names[attr->config]);
+	else if (attr->type == PERF_TYPE_HW_CACHE && xpmu_cache_event(attr->config, &event))
+		xpmu_say(reason, "%s-%s", cache_names[event.cache], op_names[event.op][event.result]);
+	else
+		xpmu_say(reason, "type %u config 0x%llx", attr->type, attr->config);
+}
+
+void xpmu_say_event(struct xpmu_reason *reason, const struct xpmu_table *table,
+		    const struct perf_event_attr *attr)
+{
+	const struct xpmu_named_event *named = NULL;
+	unsigned int counted = PRIVILEGES & ~xpmu_excluded(attr);
+
+	if (attr->pinned)
+		xpmu_say(reason, "pinned ");
+	say_config(reason, attr);
+
+	if (counted && counted != PRIVILEGES)
+		xpmu_say(reason, ":%s%s%s", counted & XPMU_USER ? "u" : "",
+			 counted & XPMU_KERNEL ? "k" : "", counted & XPMU_HV ? "h" : "");
+
+	if (is_raw(attr))
+		named = xpmu_table_event(table, attr->config);
+	if (named)
+		xpmu_say(reason, " (%s)", named->name);
+}
+
+bool xpmu_same_name(const struct perf_event_attr *a, const struct perf_event_attr *b)
+{
+	return (a->type == b->type || (is_raw(a) && is_raw(b))) && a->config == b->config &&
+	       a->pinned == b->pinned && !((xpmu_excluded(a) ^ xpmu_excluded(b)) & PRIVILEGES);
+}

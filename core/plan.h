@@ -1,0 +1,126 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Which event is on which counter of one CPU, and what the hardware should hold.
+ *
+ * Events come in groups. xpmu_plan_add() puts each on a free counter if it can,
+ * and otherwise leaves it waiting. Only if a group ends with the plan unsettled
+ * does the solver run, once, and nothing moves unless it succeeds.
+ */
+#ifndef XPMU_PLAN_H
+#define XPMU_PLAN_H
+
+#include "solver.h"
+
+/**
+ * struct xpmu_plan - the state of one CPU's counters
+ * @free: counters that no event holds
+ * @running: counters that should count
+ * @new_config: counters whose @config or claims the hardware has yet to get
+ * @new_value: counters whose @value it has yet to get
+ * @claiming: counters whose event adds to @claims
+ * @nr_waiting: length of @waiting
+ * @claims_stale: @claims still includes an event that has left
+ * @event: by counter, valid where not @free
+ * @config: by counter, its last event's encoding
+ * @value: by counter, what it starts from when it next runs
+ * @counters: all that it may use
+ * @waiting: events of the current group that have no counter yet
+ * @resources: what @claims refers to
+ * @claims: those of all placed events together
+ */
+struct xpmu_plan {
+	u32 free;
+	u32 running;
+	u32 new_config;
+	u32 new_value;
+	u32 claiming;
+	unsigned int nr_waiting;
+	bool claims_stale;
+
+	struct xpmu_request *event[XPMU_MAX_COUNTERS];
+	u64 config[XPMU_MAX_COUNTERS];
+	u64 value[XPMU_MAX_COUNTERS];
+
+	u32 counters;
+	struct xpmu_request *waiting[XPMU_MAX_COUNTERS];
+	const struct xpmu_resource *resources;
+	struct xpmu_claims claims;
+};
+
+enum xpmu_outcome {
+	XPMU_PLACED,
+	XPMU_WAITING,
+	XPMU_NO_ROOM,
+};
+
+/* An empty plan, which assumes nothing of the hardware. */
+void xpmu_plan_init(struct xpmu_plan *plan, u32 counters, const struct xpmu_resource *resources);
+
+static inline u32 xpmu_plan_held(const struct xpmu_plan *plan)
+{
+	return plan->counters & ~plan->free;
+}
+
+static inline void xpmu_plan_take(struct xpmu_plan *plan, struct xpmu_request *request)
+{
+	unsigned int counter = request->counter;
+
+	plan->free &= ~BIT(counter);
+	plan->event[counter] = request;
+	if (plan->config[counter] != request->chosen->config) {
+		plan->config[counter] = request->chosen->config;
+		plan->new_config |= BIT(counter);
+	}
+}
+
+/* The common case: the event claims nothing, and its last counter is free. */
+static inline bool xpmu_plan_return(struct xpmu_plan *plan, struct xpmu_request *request)
+{
+	const struct xpmu_option *option = request->chosen;
+
+	if (!(option->counters & plan->free & BIT(request->counter)) || option->claiming ||
+	    plan->nr_waiting)
+		return false;
+
+	xpmu_plan_take(plan, request);
+	return true;
+}
+
+enum xpmu_outcome xpmu_plan_add(struct xpmu_plan *plan, struct xpmu_request *request);
+
+/* Take out an event that is placed. */
+static inline void xpmu_plan_remove(struct xpmu_plan *plan, const struct xpmu_request *request)
+{
+	plan->free |= BIT(request->counter);
+
+	/* An intersection cannot be undone, so @claims is rebuilt when next needed. */
+	if (request->chosen->claiming) {
+		plan->claiming &= ~BIT(request->counter);
+		plan->claims_stale = true;
+	}
+}
+
+/* Take out an event if it is waiting. */
+void xpmu_plan_withdraw(struct xpmu_plan *plan, const struct xpmu_request *request);
+
+/* Whether every event has a counter and every need is met. Brings @claims up to date. */
+bool xpmu_plan_settled(struct xpmu_plan *plan);
+
+/* Whether xpmu_plan_settled() would have nothing to do, and say yes. */
+static inline bool xpmu_plan_plainly_settled(const struct xpmu_plan *plan)
+{
+	return !plan->nr_waiting && !plan->claims_stale && !xpmu_claims_unmet(&plan->claims);
+}
+
+/* All placed and waiting events, with room for one more. */
+void xpmu_plan_problem(const struct xpmu_plan *plan, struct xpmu_problem *problem);
+
+/* Whether the answer gives event @i of the problem another counter or option. */
+bool xpmu_plan_moves(const struct xpmu_problem *problem, const struct xpmu_solver *answer,
+		     unsigned int i);
+
+/* Carry out the answer to xpmu_plan_problem(). Events that move must be stopped. */
+void xpmu_plan_adopt(struct xpmu_plan *plan, const struct xpmu_problem *problem,
+		     const struct xpmu_solver *answer);
+
+#endif /* XPMU_PLAN_H */

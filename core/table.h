@@ -1,0 +1,214 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* How a CPU is described. docs/tables.md is the guide. */
+#ifndef XPMU_TABLE_H
+#define XPMU_TABLE_H
+
+#include "claims.h"
+
+struct xpmu_mapping;
+
+/* The value of a list field in a table or family, from an array. */
+#define XPMU_LIST(array)	{ .item = (array), .nr = ARRAY_SIZE(array) }
+
+/* What the exclude_* bits of perf_event_attr can leave out. */
+enum xpmu_level {
+	XPMU_USER	= 1 << 0,
+	XPMU_KERNEL	= 1 << 1,
+	XPMU_HV		= 1 << 2,
+	XPMU_IDLE	= 1 << 3,
+	XPMU_HOST	= 1 << 4,
+	XPMU_GUEST	= 1 << 5,
+};
+
+struct xpmu_named_event {
+	u64 code;
+	const char *name;
+};
+
+struct xpmu_event_list {
+	const struct xpmu_named_event *item;
+	unsigned int nr;
+};
+
+/* A field of the raw format. @word is 0 for config, 1 for config1, and so on. */
+struct xpmu_field {
+	const char *name;
+	u64 mask;
+	unsigned int word;
+};
+
+#define XPMU_CONFIG_WORDS	4
+
+/**
+ * struct xpmu_family - what the CPUs with one PMU architecture share
+ * @backend: the name of the backend that drives them
+ * @counter_names: by number. The allocator prefers low numbers, so counters
+ *	that take only a few events come first.
+ * @width: bits in a counter
+ * @overflow_bit: a counter interrupts on reaching 2 to this power
+ * @format: the fields of a raw code; all other bits are reserved
+ * @events: the events that the architecture defines
+ * @optional_levels: which of XPMU_HV and XPMU_GUEST exist
+ * @filters: the levels that can be excluded
+ * @decode: call xpmu_offer() with each way to count a well-formed raw code,
+ *	best first. Returns 0, or an errno after saying why in the mapping.
+ */
+struct xpmu_family {
+	const char *backend;
+	const char *const *counter_names;
+	unsigned int width;
+	unsigned int overflow_bit;
+	struct {
+		const struct xpmu_field *item;
+		unsigned int nr;
+	} format;
+	struct xpmu_event_list events;
+	unsigned int optional_levels;
+	unsigned int filters;
+	int (*decode)(struct xpmu_mapping *mapping, u64 code);
+};
+
+/* A CPU matches if its identity register, under @mask, equals @value. */
+struct xpmu_id {
+	u32 value;
+	u32 mask;
+};
+
+/* The raw code behind a generic or cache event. */
+struct xpmu_map_entry {
+	u64 code;
+	const char *approximation;
+	bool present;
+};
+
+#define XPMU_CODE(raw)		{ .code = (raw), .present = true }
+/* @how says in what way the code differs from the generic name. */
+#define XPMU_APPROX(raw, how)	{ .code = (raw), .approximation = (how), .present = true }
+
+/* The designator of a cache map entry: XPMU_CACHE(L1D, READ, MISS) = XPMU_CODE(0x42) */
+#define XPMU_CACHE(cache, op, result)						\
+	[PERF_COUNT_HW_CACHE_##cache][PERF_COUNT_HW_CACHE_OP_##op]		\
+	[PERF_COUNT_HW_CACHE_RESULT_##result]
+
+enum xpmu_rule_kind {
+	XPMU_RULE_ONLY_ON,
+	XPMU_RULE_CLAIMS,
+	XPMU_RULE_NEEDS,
+	XPMU_RULE_PROVIDES,
+};
+
+/* A constraint on every raw code that equals @code under @mask. */
+struct xpmu_rule {
+	u64 code;
+	u64 mask;
+	enum xpmu_rule_kind kind;
+	unsigned int resource;
+	u64 value;
+};
+
+#define XPMU_ONLY_ON(code, mask, counters)	{ code, mask, XPMU_RULE_ONLY_ON, 0, counters }
+#define XPMU_CLAIMS(code, mask, resource, value) { code, mask, XPMU_RULE_CLAIMS, resource, value }
+#define XPMU_NEEDS(code, mask, service)		{ code, mask, XPMU_RULE_NEEDS, service, 0 }
+#define XPMU_PROVIDES(code, mask, service)	{ code, mask, XPMU_RULE_PROVIDES, service, 0 }
+
+/* Raw codes that count the same thing: the allocator may use any for any. */
+struct xpmu_synonyms {
+	u64 code[XPMU_MAX_OPTIONS];
+	unsigned int nr;
+};
+
+#define XPMU_SYNONYMS(...)							\
+	{ .code = { __VA_ARGS__ }, .nr = sizeof((u64[]){ __VA_ARGS__ }) / sizeof(u64) }
+
+/**
+ * struct xpmu_table - one CPU. What is left out is unsupported.
+ * @name: lower case, as xpmu.cpu= takes it
+ * @pmu_name: in sysfs; the stock driver's
+ * @source: where the facts come from
+ * @family: its PMU architecture
+ * @ids: how it is recognised
+ * @counters: the counters that it has, unless the hardware says otherwise
+ * @no_sampling: counters that cannot interrupt, or cannot be written
+ * @no_filter: counters that count at every privilege level
+ * @min_period: the shortest period that is safe, if it is more than 1
+ * @events: its own events, beside the family's
+ * @missing: the codes of the family's events that it does not count
+ * @generic: the map of PERF_TYPE_HARDWARE
+ * @cache: the map of PERF_TYPE_HW_CACHE
+ * @resources: what @rules and the family's decoder claim, by index
+ * @rules: constraints; all that match a code apply
+ * @synonyms: alternative codes
+ */
+struct xpmu_table {
+	const char *name;
+	const char *pmu_name;
+	const char *source;
+	const struct xpmu_family *family;
+	struct {
+		const struct xpmu_id *item;
+		unsigned int nr;
+	} ids;
+
+	u32 counters;
+	u32 no_sampling;
+	u32 no_filter;
+	u32 min_period;
+
+	struct xpmu_event_list events;
+	struct {
+		const u64 *item;
+		unsigned int nr;
+	} missing;
+	struct xpmu_map_entry generic[PERF_COUNT_HW_MAX];
+	struct xpmu_map_entry cache[PERF_COUNT_HW_CACHE_MAX][PERF_COUNT_HW_CACHE_OP_MAX]
+				   [PERF_COUNT_HW_CACHE_RESULT_MAX];
+
+	struct {
+		const struct xpmu_resource *item;
+		unsigned int nr;
+	} resources;
+	struct {
+		const struct xpmu_rule *item;
+		unsigned int nr;
+	} rules;
+	struct {
+		const struct xpmu_synonyms *item;
+		unsigned int nr;
+	} synonyms;
+};
+
+/* The tables that are linked in, sorted by name. */
+struct xpmu_table_link {
+	const struct xpmu_table *table;
+	struct xpmu_table_link *next;
+};
+
+extern struct xpmu_table_link *xpmu_tables;
+
+void xpmu_table_enlist(struct xpmu_table_link *link);
+
+#ifdef __KERNEL__
+#define XPMU_AT_START(function)	early_initcall(function)
+#else
+#define XPMU_AT_START(function)							\
+	static void __attribute__((__constructor__)) function##_at_start(void) { function(); }
+#endif
+
+/* Make a table known. This is why a new table needs no edit in another file. */
+#define XPMU_REGISTER(definition)						\
+	static int definition##_enlist(void)					\
+	{									\
+		static struct xpmu_table_link link = { .table = &(definition) };\
+										\
+		xpmu_table_enlist(&link);					\
+		return 0;							\
+	}									\
+	XPMU_AT_START(definition##_enlist)
+
+const struct xpmu_table *xpmu_table_by_name(const char *name);
+const struct xpmu_table *xpmu_table_by_id(const char *backend, u32 id);
+
+/* The named event with this code, if the CPU counts it. */
+const struct xpmu_named_event *xpmu_table_event(const struct xpmu_table *table, u64 code);
+
+#endif /* XPMU_TABLE_H */
