@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a backend gives the core, and what it may call. */
+#ifndef XPMU_BACKEND_H
+#define XPMU_BACKEND_H
+
+#include <linux/cpumask.h>
+#include <linux/perf_event.h>
+
+#include "plan.h"
+#include "unit.h"
+
+struct xpmu;
+
+/**
+ * struct xpmu_ops - a backend. All of it runs on the CPU concerned, with
+ *	interrupts off. Counters go by the family's numbers, and masks of them.
+ * @reset: leave the PMU paused, with every counter stopped and no overflow
+ *	pending. Afterwards the core assumes nothing of encodings or values.
+ * @pause: freeze all counters. Not called while none is running.
+ * @resume: undo @pause, once @program's writes have taken effect. Not called
+ *	while no counter should run, so the PMU then stays paused.
+ * @program: while paused, bring the hardware into line with the plan: give the
+ *	counters in @config their encoding (and resources the plan's claims),
+ *	load those in @value, and start or stop those in @toggled as
+ *	plan->running says. Not called if all three are empty.
+ * @read: a counter's value, paused or not
+ * @ack: while paused, return and clear the overflow flags
+ * @cpu_up: after @reset, let the CPU take the overflow interrupt
+ * @cpu_down: undo @cpu_up, as the CPU goes offline
+ */
+struct xpmu_ops {
+	void (*reset)(const struct xpmu_unit *unit);
+	void (*pause)(void);
+	void (*resume)(void);
+	void (*program)(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled);
+	u64 (*read)(unsigned int counter);
+	u32 (*ack)(void);
+	void (*cpu_up)(struct xpmu *xpmu, unsigned int cpu);
+	void (*cpu_down)(struct xpmu *xpmu, unsigned int cpu);
+};
+
+/**
+ * struct xpmu - one PMU, on a set of like CPUs
+ * @ops: the backend
+ * @unit: the table, as corrected by probing
+ * @cpus: the CPUs that have it, online or not
+ * @pmu: perf's side; the backend may set its parent
+ * @cpu: the core's state
+ * @hotplug: the core's hotplug instance
+ *
+ * The backend allocates it zeroed, and fills in the first three.
+ */
+struct xpmu {
+	const struct xpmu_ops *ops;
+	struct xpmu_unit unit;
+	cpumask_t cpus;
+
+	struct pmu pmu;
+	struct xpmu_cpu __percpu *cpu;
+	struct hlist_node hotplug;
+};
+
+/* False after xpmu.enable=0, when a backend must leave the hardware alone. */
+bool __init xpmu_enabled(void);
+
+/*
+ * The table for the CPU whose register @id_name reads @id, or the one that
+ * xpmu.cpu= forces. With none, it logs why and the backend stands aside.
+ */
+const struct xpmu_table *__init xpmu_pick_table(const char *backend, const char *id_name, u32 id);
+
+/* Reset the CPUs and offer the PMU to perf. A failure leaves nothing behind. */
+int __init xpmu_register(struct xpmu *xpmu);
+
+/* Serve an overflow interrupt, which is not an NMI. False if nothing overflowed. */
+bool xpmu_overflow(struct xpmu *xpmu, struct pt_regs *regs);
+
+#endif /* XPMU_BACKEND_H */

@@ -1,0 +1,137 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Counting and periods: 64-bit totals over narrow counters.
+ *
+ * Starting and stopping happen while paused and only edit the plan; the last
+ * resume writes what has changed. All of this is on the context switch path,
+ * which is why it is inline.
+ */
+#ifndef XPMU_COUNTER_H
+#define XPMU_COUNTER_H
+
+#include "state.h"
+
+#define XPMU_STOPPED	(PERF_HES_STOPPED | PERF_HES_UPTODATE)
+
+static __always_inline void xpmu_pause(struct xpmu_cpu *cpu)
+{
+	if (!cpu->pauses++ && cpu->plan.running)
+		cpu->ops->pause();
+}
+
+static __always_inline void xpmu_resume(struct xpmu_cpu *cpu)
+{
+	struct xpmu_plan *plan = &cpu->plan;
+	u32 running = plan->running, config, value, toggled;
+
+	/* With nothing to run, leave all as it is: the same events may be back next. */
+	if (--cpu->pauses || !running)
+		return;
+
+	config = plan->new_config & running;
+	value = plan->new_value & running;
+	toggled = cpu->started ^ running;
+	if (config | value | toggled) {
+		plan->new_config &= ~running;
+		plan->new_value &= ~running;
+		cpu->started = running;
+		cpu->ops->program(plan, config, value, toggled);
+	}
+	cpu->ops->resume();
+}
+
+static __always_inline void xpmu_update_userpage(struct perf_event *event)
+{
+	if (rcu_access_pointer(event->rb))
+		perf_event_update_userpage(event);
+}
+
+/* Whether a started event's counter holds its value yet. */
+static __always_inline bool xpmu_loaded(const struct xpmu_cpu *cpu, unsigned int counter)
+{
+	return !(cpu->plan.new_value & BIT(counter));
+}
+
+/* Add what a loaded counter has counted to the total, and return its value. */
+static __always_inline u64 xpmu_collect(struct xpmu_cpu *cpu, struct perf_event *event)
+{
+	struct hw_perf_event *hw = &event->hw;
+	u64 now = cpu->ops->read(hw->idx);
+	u64 delta = (now - local64_read(&hw->prev_count)) & cpu->unit.value_mask;
+
+	local64_set(&hw->prev_count, now);
+	local64_add(delta, &event->count);
+	if (is_sampling_event(event))
+		local64_sub(delta, &hw->period_left);
+	return now;
+}
+
+/* Begin the next period. Events that came after the last one ended count towards it. */
+static inline void xpmu_next_period(const struct xpmu_cpu *cpu, struct hw_perf_event *hw)
+{
+	s64 period = max(hw->sample_period, cpu->unit.min_period);
+	s64 left = local64_read(&hw->period_left) + period;
+
+	local64_set(&hw->period_left, left > 0 ? left : period);
+	hw->last_period = period;
+}
+
+/* How many events a sampling event's counter should take to interrupt. */
+static inline u64 xpmu_sampling_distance(const struct xpmu_cpu *cpu, struct perf_event *event)
+{
+	struct hw_perf_event *hw = &event->hw;
+
+	/* perf asks for a new period by zeroing what is left; an owed sample is due now. */
+	if (local64_read(&hw->period_left) <= 0 && !to_xpmu_event(event)->owes_sample)
+		xpmu_next_period(cpu, hw);
+
+	return clamp_t(s64, local64_read(&hw->period_left), cpu->unit.min_period,
+		       cpu->unit.max_period);
+}
+
+/* Start an event whose counter is stopped. */
+static __always_inline void xpmu_start(struct xpmu_cpu *cpu, struct perf_event *event)
+{
+	const struct xpmu_unit *unit = &cpu->unit;
+	struct xpmu_plan *plan = &cpu->plan;
+	unsigned int counter = event->hw.idx;
+	u64 value = plan->value[counter];
+	u64 distance = (unit->overflow_at - value) & unit->value_mask;
+	u64 wanted = distance;
+
+	/* To just count, any value will do that interrupts in time. */
+	if (is_sampling_event(event))
+		wanted = xpmu_sampling_distance(cpu, event);
+	else if (unlikely(distance - 1 >= unit->max_period))
+		wanted = unit->max_period;
+
+	if (wanted != distance) {
+		value = (unit->overflow_at - wanted) & unit->value_mask;
+		plan->value[counter] = value;
+		plan->new_value |= BIT(counter);
+	}
+	local64_set(&event->hw.prev_count, value);
+	plan->running |= BIT(counter);
+	event->hw.state = 0;
+}
+
+/* Stop an event, if it is running. It keeps its counter. */
+static __always_inline void xpmu_stop(struct xpmu_cpu *cpu, struct perf_event *event)
+{
+	struct hw_perf_event *hw = &event->hw;
+	unsigned int counter = hw->idx;
+
+	if (unlikely(hw->state))
+		return;
+
+	hw->state = XPMU_STOPPED;
+	cpu->plan.running &= ~BIT(counter);
+	if (unlikely(!xpmu_loaded(cpu, counter)))
+		return;
+
+	cpu->plan.value[counter] = xpmu_collect(cpu, event);
+	if (is_sampling_event(event))
+		to_xpmu_event(event)->owes_sample = local64_read(&hw->period_left) <= 0;
+}
+
+#endif /* XPMU_COUNTER_H */

@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Opening an event: map it, and see that its group can ever run. */
+#include <linux/cleanup.h>
+#include <linux/cred.h>
+#include <linux/slab.h>
+
+#include "conflict.h"
+#include "log.h"
+#include "map.h"
+#include "state.h"
+
+/* What an event is built in, until its size is known. */
+struct draft {
+	struct xpmu_request request;
+	struct xpmu_option options[XPMU_MAX_OPTIONS];
+	struct xpmu_workspace work;
+};
+
+static struct xpmu_owner current_owner(void)
+{
+	return (struct xpmu_owner){ .uid = current_euid(), .pid = task_tgid_vnr(current) };
+}
+
+static void destroy_event(struct perf_event *event)
+{
+	kfree(to_xpmu_event(event));
+}
+
+static int create_event(struct perf_event *event, const struct xpmu_request *request,
+			struct xpmu_owner owner)
+{
+	struct xpmu_event *xevent;
+
+	xevent = kmalloc(struct_size(xevent, options, request->nr_options), GFP_KERNEL);
+	if (!xevent)
+		return -ENOMEM;
+
+	*xevent = (struct xpmu_event){ .event = event, .owner = owner };
+	xpmu_request_copy(&xevent->request, &event->attr, xevent->options, request);
+	event->pmu_private = xevent;
+	event->destroy = destroy_event;
+	event->hw.idx = -1;
+	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
+
+	/* Frequency mode begins at 1, which may be under the minimum: have a period drawn. */
+	local64_set(&event->hw.period_left, 0);
+	return 0;
+}
+
+/* perf offers generic and raw events to one PMU after another. */
+static bool is_ours(struct perf_event *event)
+{
+	switch (event->attr.type) {
+	case PERF_TYPE_HARDWARE:
+	case PERF_TYPE_HW_CACHE:
+	case PERF_TYPE_RAW:
+		return event->cpu < 0 || cpumask_test_cpu(event->cpu, &to_xpmu(event->pmu)->cpus);
+	default:
+		return event->attr.type == event->pmu->type;
+	}
+}
+
+static int check_event(struct perf_event *event, struct draft *draft)
+{
+	struct xpmu *xpmu = to_xpmu(event->pmu);
+	struct xpmu_reason *reason = &draft->work.reason;
+	struct xpmu_mapping mapping = {
+		.unit = &xpmu->unit,
+		.attr = &event->attr,
+		.request = &draft->request,
+		.reason = reason,
+	};
+
+	if (event->cpu >= 0 && !cpumask_test_cpu(event->cpu, &xpmu->cpus))
+		return xpmu_refuse(reason, -ENOENT, "cpu: %d is not a %s", event->cpu,
+				   xpmu->unit.table->name);
+	/* perf would refuse this after us, but without a reason. */
+	if (event->attr.aux_start_paused)
+		return xpmu_refuse(reason, -EOPNOTSUPP, "aux_start_paused: %s has no AUX area",
+				   xpmu->unit.table->name);
+
+	xpmu_request_init(&draft->request, &event->attr, draft->options);
+	return xpmu_map(&mapping);
+}
+
+static int add_member(struct perf_event *event, struct perf_event *member,
+		      struct xpmu_workspace *work)
+{
+	struct xpmu_problem *problem = &work->problem;
+
+	if (is_software_event(member))
+		return 0;
+	if (member->pmu != event->pmu)
+		return xpmu_refuse(&work->reason, -EINVAL, "group_fd: the group is on the %s PMU",
+				   member->pmu->name);
+
+	/* With this many, the newcomer is sure not to fit: the rest add nothing. */
+	if (problem->nr_events < XPMU_MAX_COUNTERS)
+		problem->event[problem->nr_events++] = &to_xpmu_event(member)->request;
+	return 0;
+}
+
+/* The leader always counts. A disabled sibling may be a spare that is never enabled. */
+static int collect_group(struct perf_event *event, struct xpmu_workspace *work)
+{
+	struct perf_event *leader = event->group_leader, *sibling;
+	int err = add_member(event, leader, work);
+
+	for_each_sibling_event(sibling, leader)
+		if (!err && sibling->state > PERF_EVENT_STATE_OFF)
+			err = add_member(event, sibling, work);
+	return err;
+}
+
+static int check_group(struct perf_event *event, struct draft *draft)
+{
+	const struct xpmu_table *table = to_xpmu(event->pmu)->unit.table;
+	struct xpmu_workspace *work = &draft->work;
+	struct xpmu_problem *problem = &work->problem;
+	struct xpmu_conflict conflict;
+	int err;
+
+	if (event->group_leader == event)
+		return 0;
+
+	*problem = (struct xpmu_problem){ .resources = table->resources.item };
+	err = collect_group(event, work);
+	/* A first member may have needs, for its provider can only come second. */
+	if (err || !problem->nr_events)
+		return err;
+
+	problem->event[problem->nr_events++] = &draft->request;
+	if (xpmu_solve(&work->solver, problem, xpmu_all_events(problem)))
+		return 0;
+
+	conflict = xpmu_find_conflict(&work->solver, problem);
+	xpmu_say_conflict(&work->reason, table, problem, &conflict);
+	return -EINVAL;
+}
+
+static int open_event(struct perf_event *event)
+{
+	struct draft *draft __free(kfree) = kmalloc(sizeof(*draft), GFP_KERNEL);
+	struct xpmu_owner owner = current_owner();
+	int err;
+
+	if (!draft)
+		return -ENOMEM;
+
+	xpmu_reason_clear(&draft->work.reason);
+	err = check_event(event, draft) ?: check_group(event, draft);
+	if (!err)
+		return create_event(event, &draft->request, owner);
+
+	xpmu_log(event, &owner, XPMU_REFUSED, err, &draft->work.reason);
+	return err;
+}
+
+static int xpmu_pmu_event_init(struct perf_event *event)
+{
+	struct perf_event *parent = event->parent;
+
+	/* What was accepted once must not make fork() fail, however its group has changed. */
+	if (parent && parent->pmu == event->pmu)
+		return create_event(event, &to_xpmu_event(parent)->request,
+				    to_xpmu_event(parent)->owner);
+
+	return is_ours(event) ? open_event(event) : -ENOENT;
+}
+
+static int xpmu_pmu_check_period(struct perf_event *event, u64 period)
+{
+	struct xpmu_owner owner = current_owner();
+	struct xpmu_reason reason;
+	int err;
+
+	xpmu_reason_clear(&reason);
+	err = xpmu_check_period(&to_xpmu(event->pmu)->unit, period, &reason);
+	if (err)
+		xpmu_log(event, &owner, XPMU_REFUSED, err, &reason);
+	return err;
+}
+
+void __init xpmu_event_setup(struct pmu *pmu)
+{
+	pmu->event_init = xpmu_pmu_event_init;
+	pmu->check_period = xpmu_pmu_check_period;
+}

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The overflow loop. */
+#include <linux/sched/clock.h>
+
+#include "counter.h"
+
+static void take_sample(struct xpmu_cpu *cpu, struct perf_event *event, struct pt_regs *regs)
+{
+	struct perf_sample_data data;
+
+	perf_sample_data_init(&data, 0, event->hw.last_period);
+	to_xpmu_event(event)->owes_sample = false;
+	xpmu_next_period(cpu, &event->hw);
+
+	/* perf may read, stop or start the event from here, so it must be running. */
+	xpmu_start(cpu, event);
+	xpmu_update_userpage(event);
+	if (perf_event_overflow(event, &data, regs))
+		xpmu_stop(cpu, event);
+}
+
+/*
+ * The flag may be a wrap, a part of a long period, or left over from the
+ * counter's last event. Only the count says whether a sample is due.
+ */
+static void serve(struct xpmu_cpu *cpu, struct perf_event *event, struct pt_regs *regs)
+{
+	xpmu_stop(cpu, event);
+	if (to_xpmu_event(event)->owes_sample) {
+		take_sample(cpu, event, regs);
+	} else {
+		xpmu_start(cpu, event);
+		xpmu_update_userpage(event);
+	}
+}
+
+bool xpmu_overflow(struct xpmu *xpmu, struct pt_regs *regs)
+{
+	struct xpmu_cpu *cpu = this_cpu_ptr(xpmu->cpu);
+	u64 began = sched_clock();
+	u32 overflowed;
+
+	/* Paused, reloading loses no event and a group's samples agree with each other. */
+	xpmu_pause(cpu);
+	overflowed = cpu->ops->ack();
+	/* One event's handler may stop another. */
+	for (u32 todo = overflowed; (todo &= cpu->plan.running);)
+		serve(cpu, to_perf_event(cpu->plan.event[xpmu_pop_bit(&todo)]), regs);
+	xpmu_resume(cpu);
+
+	perf_sample_event_took(sched_clock() - began);
+	return overflowed;
+}

@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Choosing a table, registering a PMU, and CPU hotplug. */
+#define pr_fmt(fmt) "xpmu: " fmt
+
+#include <linux/cpuhotplug.h>
+#include <linux/moduleparam.h>
+
+#include "log.h"
+#include "state.h"
+
+static bool enable = true;
+module_param(enable, bool, 0444);
+MODULE_PARM_DESC(enable, "0 leaves every CPU to the stock driver");
+
+static char *forced_cpu;
+module_param_named(cpu, forced_cpu, charp, 0444);
+MODULE_PARM_DESC(cpu, "use this table, whatever the CPU says it is");
+
+bool __init xpmu_enabled(void)
+{
+	return enable;
+}
+
+static const struct xpmu_table *__init forced_table(const char *backend)
+{
+	const struct xpmu_table *table = xpmu_table_by_name(forced_cpu);
+	struct xpmu_reason names;
+
+	if (table && !strcmp(table->family->backend, backend))
+		return table;
+
+	xpmu_reason_clear(&names);
+	for (const struct xpmu_table_link *link = xpmu_tables; link; link = link->next)
+		if (!strcmp(link->table->family->backend, backend))
+			xpmu_say(&names, " %s", link->table->name);
+	pr_err("xpmu.cpu=%s is not one of:%s\n", forced_cpu, names.text);
+	return NULL;
+}
+
+const struct xpmu_table *__init xpmu_pick_table(const char *backend, const char *id_name, u32 id)
+{
+	const struct xpmu_table *table;
+
+	table = forced_cpu ? forced_table(backend) : xpmu_table_by_id(backend, id);
+	if (!table)
+		pr_info("standing aside: no table for %s 0x%08x\n", id_name, id);
+	return table;
+}
+
+/* An offline CPU has no events, and its registers may have lost their contents. */
+static int xpmu_cpu_starting(unsigned int number, struct hlist_node *node)
+{
+	struct xpmu *xpmu = hlist_entry(node, struct xpmu, hotplug);
+	struct xpmu_cpu *cpu = this_cpu_ptr(xpmu->cpu);
+
+	if (!cpumask_test_cpu(number, &xpmu->cpus))
+		return 0;
+
+	cpu->ops = xpmu->ops;
+	cpu->unit = xpmu->unit;
+	cpu->started = 0;
+	xpmu_plan_init(&cpu->plan, xpmu->unit.counters, xpmu->unit.table->resources.item);
+
+	xpmu->ops->reset(&xpmu->unit);
+	xpmu->ops->cpu_up(xpmu, number);
+	return 0;
+}
+
+static int xpmu_cpu_dying(unsigned int number, struct hlist_node *node)
+{
+	struct xpmu *xpmu = hlist_entry(node, struct xpmu, hotplug);
+
+	if (!cpumask_test_cpu(number, &xpmu->cpus))
+		return 0;
+
+	xpmu->ops->cpu_down(xpmu, number);
+	xpmu->ops->reset(&xpmu->unit);
+	return 0;
+}
+
+/* What all PMUs share is set up with the first, so that standing aside costs nothing. */
+static int __init init_shared(void)
+{
+	static bool done __initdata;
+	int err;
+
+	if (done)
+		return 0;
+
+	err = xpmu_log_init() ?:
+	      cpuhp_setup_state_multi(CPUHP_AP_PERF_XPMU_STARTING, "perf/xpmu:starting",
+				      xpmu_cpu_starting, xpmu_cpu_dying);
+	done = !err;
+	return err;
+}
+
+static int __init start_pmu(struct xpmu *xpmu)
+{
+	const struct xpmu_table *table = xpmu->unit.table;
+	int err;
+
+	err = cpuhp_state_add_instance(CPUHP_AP_PERF_XPMU_STARTING, &xpmu->hotplug);
+	if (err)
+		return err;
+
+	err = perf_pmu_register(&xpmu->pmu, table->pmu_name, -1);
+	if (err) {
+		cpuhp_state_remove_instance(CPUHP_AP_PERF_XPMU_STARTING, &xpmu->hotplug);
+		return err;
+	}
+
+	pr_info("%s: table %s, %u counters, CPUs %*pbl\n", table->pmu_name, table->name,
+		hweight32(xpmu->unit.counters), cpumask_pr_args(&xpmu->cpus));
+	return 0;
+}
+
+int __init xpmu_register(struct xpmu *xpmu)
+{
+	int err = init_shared();
+
+	if (err)
+		return err;
+
+	xpmu->cpu = alloc_percpu(struct xpmu_cpu);
+	if (!xpmu->cpu)
+		return -ENOMEM;
+
+	xpmu->pmu.capabilities |= PERF_PMU_CAP_EXTENDED_HW_TYPE;
+	xpmu_event_setup(&xpmu->pmu);
+	xpmu_sched_setup(&xpmu->pmu);
+
+	err = xpmu_sysfs_setup(xpmu) ?: start_pmu(xpmu);
+	if (err) {
+		xpmu_sysfs_free(xpmu);
+		free_percpu(xpmu->cpu);
+	}
+	return err;
+}

@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: GPL-2.0
+/* perf's calls that put events on a CPU's counters and take them off. */
+#include "counter.h"
+#include "explain.h"
+
+static __always_inline void attach(struct xpmu_cpu *cpu, struct perf_event *event, bool start)
+{
+	event->hw.idx = to_xpmu_event(event)->request.counter;
+	if (likely(start))
+		xpmu_start(cpu, event);
+	xpmu_update_userpage(event);
+}
+
+static __always_inline void detach(struct xpmu_cpu *cpu, struct perf_event *event)
+{
+	xpmu_stop(cpu, event);
+	xpmu_plan_remove(&cpu->plan, &to_xpmu_event(event)->request);
+	event->hw.idx = -1;
+}
+
+static noinline int add_elsewhere(struct xpmu_cpu *cpu, struct perf_event *event, int flags)
+{
+	struct xpmu_event *xevent = to_xpmu_event(event);
+
+	cpu->newcomer = xevent;
+	switch (xpmu_plan_add(&cpu->plan, &xevent->request)) {
+	case XPMU_PLACED:
+		attach(cpu, event, flags & PERF_EF_START);
+		return 0;
+	case XPMU_WAITING:
+		xevent->start_when_placed = flags & PERF_EF_START;
+		return 0;
+	default:
+		xpmu_explain_starved(cpu, event, false);
+		return -EAGAIN;
+	}
+}
+
+/* perf calls this only inside a transaction, whose commit places those left waiting. */
+static int xpmu_pmu_add(struct perf_event *event, int flags)
+{
+	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
+
+	if (unlikely(!xpmu_plan_return(&cpu->plan, &to_xpmu_event(event)->request)))
+		return add_elsewhere(cpu, event, flags);
+
+	attach(cpu, event, flags & PERF_EF_START);
+	return 0;
+}
+
+static void xpmu_pmu_del(struct perf_event *event, int flags)
+{
+	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
+
+	if (likely(event->hw.idx >= 0))
+		detach(cpu, event);
+	else
+		xpmu_plan_withdraw(&cpu->plan, &to_xpmu_event(event)->request);
+	xpmu_update_userpage(event);
+}
+
+static void xpmu_pmu_start(struct perf_event *event, int flags)
+{
+	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
+
+	if (!event->hw.state || event->hw.idx < 0)
+		return;
+
+	xpmu_pause(cpu);
+	attach(cpu, event, true);
+	xpmu_resume(cpu);
+}
+
+static void xpmu_pmu_stop(struct perf_event *event, int flags)
+{
+	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
+
+	xpmu_pause(cpu);
+	xpmu_stop(cpu, event);
+	xpmu_resume(cpu);
+}
+
+static void xpmu_pmu_read(struct perf_event *event)
+{
+	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
+
+	if (!event->hw.state && xpmu_loaded(cpu, event->hw.idx))
+		xpmu_collect(cpu, event);
+}
+
+/* Solve for all events and move those that must. If there is no answer, change nothing. */
+static bool rearrange(struct xpmu_cpu *cpu)
+{
+	struct xpmu_problem *problem = &cpu->work.problem;
+	struct xpmu_solver *answer = &cpu->work.solver;
+
+	xpmu_plan_problem(&cpu->plan, problem);
+	if (!xpmu_solve(answer, problem, xpmu_all_events(problem)))
+		return false;
+
+	for (unsigned int i = 0; i < problem->nr_placed; i++) {
+		struct perf_event *event = to_perf_event(problem->event[i]);
+
+		if (xpmu_plan_moves(problem, answer, i)) {
+			to_xpmu_event(event)->start_when_placed = !event->hw.state;
+			xpmu_stop(cpu, event);
+			event->hw.idx = -1;
+		}
+	}
+
+	xpmu_plan_adopt(&cpu->plan, problem, answer);
+
+	for (unsigned int i = 0; i < problem->nr_events; i++) {
+		struct perf_event *event = to_perf_event(problem->event[i]);
+
+		if (event->hw.idx < 0)
+			attach(cpu, event, to_xpmu_event(event)->start_when_placed);
+	}
+	return true;
+}
+
+static bool settle(struct xpmu_cpu *cpu)
+{
+	return xpmu_plan_settled(&cpu->plan) || rearrange(cpu);
+}
+
+/*
+ * An event whose last provider has left would count nonsense. It is disabled as
+ * well as stopped, or perf would go on crediting it with running time.
+ */
+static noinline void stop_dependants(struct xpmu_cpu *cpu)
+{
+	while (!settle(cpu)) {
+		struct perf_event *event = xpmu_explain_stranded(cpu);
+
+		detach(cpu, event);
+		xpmu_update_userpage(event);
+		perf_event_disable_inatomic(event);
+	}
+}
+
+static void xpmu_pmu_disable(struct pmu *pmu)
+{
+	xpmu_pause(this_xpmu_cpu(pmu));
+}
+
+static void xpmu_pmu_enable(struct pmu *pmu)
+{
+	struct xpmu_cpu *cpu = this_xpmu_cpu(pmu);
+
+	if (unlikely(!xpmu_plan_plainly_settled(&cpu->plan)) && cpu->pauses == 1)
+		stop_dependants(cpu);
+	xpmu_resume(cpu);
+}
+
+static void xpmu_pmu_start_txn(struct pmu *pmu, unsigned int flags)
+{
+	struct xpmu_cpu *cpu = this_xpmu_cpu(pmu);
+
+	cpu->adding = flags & PERF_PMU_TXN_ADD;
+	if (cpu->adding) {
+		cpu->newcomer = NULL;
+		xpmu_pause(cpu);
+	}
+}
+
+static void xpmu_pmu_end_txn(struct pmu *pmu)
+{
+	struct xpmu_cpu *cpu = this_xpmu_cpu(pmu);
+
+	if (cpu->adding)
+		xpmu_pmu_enable(pmu);
+}
+
+static int xpmu_pmu_commit_txn(struct pmu *pmu)
+{
+	struct xpmu_cpu *cpu = this_xpmu_cpu(pmu);
+
+	if (!cpu->adding)
+		return 0;
+
+	if (unlikely(cpu->newcomer) && !settle(cpu)) {
+		xpmu_explain_starved(cpu, cpu->newcomer->event, true);
+		return -EAGAIN;
+	}
+	xpmu_pmu_enable(pmu);
+	return 0;
+}
+
+static bool xpmu_pmu_filter(struct pmu *pmu, int cpu)
+{
+	return !cpumask_test_cpu(cpu, &to_xpmu(pmu)->cpus);
+}
+
+void __init xpmu_sched_setup(struct pmu *pmu)
+{
+	pmu->add = xpmu_pmu_add;
+	pmu->del = xpmu_pmu_del;
+	pmu->start = xpmu_pmu_start;
+	pmu->stop = xpmu_pmu_stop;
+	pmu->read = xpmu_pmu_read;
+	pmu->pmu_disable = xpmu_pmu_disable;
+	pmu->pmu_enable = xpmu_pmu_enable;
+	pmu->start_txn = xpmu_pmu_start_txn;
+	pmu->commit_txn = xpmu_pmu_commit_txn;
+	pmu->cancel_txn = xpmu_pmu_end_txn;
+	pmu->filter = xpmu_pmu_filter;
+}

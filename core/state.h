@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The core's state in the kernel, for each CPU and for each event. */
+#ifndef XPMU_STATE_H
+#define XPMU_STATE_H
+
+#include <linux/percpu.h>
+#include <linux/uidgid.h>
+
+#include "backend.h"
+#include "reason.h"
+
+/* All that solving and explaining take. */
+struct xpmu_workspace {
+	struct xpmu_problem problem;
+	struct xpmu_solver solver;
+	struct xpmu_reason reason;
+};
+
+/**
+ * struct xpmu_cpu - one CPU's share of a PMU; used there only, interrupts off
+ * @ops: the backend's, one load closer
+ * @pauses: how many pauses are in force
+ * @started: the counters that are started in the hardware
+ * @adding: whether the open transaction adds events
+ * @newcomer: the last event of that transaction that could make it fail
+ * @unit: a copy of the PMU's
+ * @plan: where events are
+ * @work: for the rare group that needs the solver
+ */
+struct xpmu_cpu {
+	const struct xpmu_ops *ops;
+	unsigned int pauses;
+	u32 started;
+	bool adding;
+	struct xpmu_event *newcomer;
+	struct xpmu_unit unit;
+	struct xpmu_plan plan;
+	struct xpmu_workspace work;
+};
+
+/* Who opened an event, and so may read its reasons. */
+struct xpmu_owner {
+	kuid_t uid;
+	pid_t pid;
+};
+
+/**
+ * struct xpmu_event - a perf_event's pmu_private
+ * @request: its options, and where it is
+ * @event: the perf_event. Its hw.idx is the counter, or negative if it has none.
+ * @owes_sample: a period ended, but the event left its counter before the interrupt
+ * @start_when_placed: it has no counter for the moment, but should be running
+ * @owner: who opened it
+ * @blamed: a digest of what was last logged as being in its way
+ * @options: room for the request's
+ */
+struct xpmu_event {
+	struct xpmu_request request;
+	struct perf_event *event;
+	bool owes_sample;
+	bool start_when_placed;
+	struct xpmu_owner owner;
+	u32 blamed;
+	struct xpmu_option options[];
+};
+
+static inline struct xpmu *to_xpmu(struct pmu *pmu)
+{
+	return container_of(pmu, struct xpmu, pmu);
+}
+
+static inline struct xpmu_cpu *this_xpmu_cpu(struct pmu *pmu)
+{
+	return this_cpu_ptr(to_xpmu(pmu)->cpu);
+}
+
+static inline struct xpmu_event *to_xpmu_event(const struct perf_event *event)
+{
+	return event->pmu_private;
+}
+
+static inline struct perf_event *to_perf_event(const struct xpmu_request *request)
+{
+	return container_of(request, struct xpmu_event, request)->event;
+}
+
+/* Each of these files fills in its part of a struct pmu. */
+void __init xpmu_event_setup(struct pmu *pmu);
+void __init xpmu_sched_setup(struct pmu *pmu);
+int __init xpmu_sysfs_setup(struct xpmu *xpmu);
+void __init xpmu_sysfs_free(struct xpmu *xpmu);
+
+#endif /* XPMU_STATE_H */

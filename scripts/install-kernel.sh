@@ -1,0 +1,71 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: install-kernel.sh KDIR
+#
+# Copy xpmu to KDIR/drivers/perf/xpmu and apply the hooks in patches/. Files
+# that would not change keep their time stamps, so Kbuild redoes the least.
+set -eu
+
+die() {
+	echo "install-kernel: $*" >&2
+	exit 1
+}
+
+makefile_value() {
+	sed -n "s/^$1 *= *//p" "$kdir/Makefile"
+}
+
+# The files that the patches in the given folders touch.
+hooked_files() {
+	find "$@" -name '*.patch' -exec sed -n 's|^+++ b/||p' {} + | sort -u
+}
+
+try_patch() {
+	patch --directory="$work/tree" --strip=1 --force --silent --fuzz=0 \
+		--no-backup-if-mismatch --reject-file=- "$@" >&2
+}
+
+[ -n "${1:-}" ] || die "name the kernel tree: make install-kernel KDIR=..."
+kdir=$1
+top=$(cd "$(dirname "$0")/.." && pwd)
+dest=$kdir/drivers/perf/xpmu
+
+if [ ! -f "$kdir/Makefile" ] || [ ! -d "$kdir/drivers/perf" ]; then
+	die "$kdir is not a Linux source tree"
+fi
+version=$(makefile_value VERSION).$(makefile_value PATCHLEVEL)
+[ "$version" = 6.12 ] || die "$kdir is Linux $version; xpmu needs 6.12"
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+mkdir -p "$work/applied" "$work/tree" "$work/xpmu/selftests"
+
+# Patch copies, so that a hook that does not apply leaves the tree as it was.
+# An installed xpmu keeps its patches, which is how an upgrade takes them out.
+[ ! -d "$dest/patches" ] || cp -R "$dest/patches/." "$work/applied"
+hooked_files "$work/applied" "$top/patches" >"$work/hooked"
+while read -r file; do
+	(cd "$kdir" && cp --parents "$file" "$work/tree") ||
+		die "$kdir lacks $file; nothing was changed"
+done <"$work/hooked"
+
+find "$work/applied" -name '*.patch' | sort -r >"$work/undo"
+while read -r hook; do
+	try_patch --reverse <"$hook" ||
+		die "the installed hook ${hook##*/} has been edited; nothing was changed"
+done <"$work/undo"
+for hook in "$top"/patches/*.patch; do
+	try_patch <"$hook" ||
+		die "${hook##*/} does not apply to $kdir; nothing was changed"
+done
+
+cd "$top"
+cp -R Kbuild Kconfig core arch-* events patches "$work/xpmu"
+cp -R selftests/kernel "$work/xpmu/selftests"
+cd "$OLDPWD"
+
+# Neither delete what an in-tree build left, nor a table that the user added.
+rsync --recursive --checksum --delete --filter='protect *.[oa]' --filter='protect .*' \
+	--filter='protect *.order' --filter='protect /events/**' "$work/xpmu/" "$dest"
+rsync --recursive --checksum "$work/tree/" "$kdir"
