@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What an ARMv7 table is made of. */
+#ifndef XPMU_ARMV7_FAMILY_H
+#define XPMU_ARMV7_FAMILY_H
+
+#include "core/table.h"
+
+#define ARMV7_BACKEND		"armv7"
+
+/* Counter 0 is the cycle counter; event counter n is counter n + 1. */
+#define ARMV7_CYCLE_COUNTER	0
+#define ARMV7_COUNTERS(nr_event_counters)	GENMASK(nr_event_counters, 0)
+#define ARMV7_EVENT_COUNTERS	GENMASK(XPMU_MAX_COUNTERS - 1, 1)
+
+/* Not an event number: Linux's raw code for the cycle counter. */
+#define ARMV7_CCNT		0xff
+
+/* Any revision of a part. */
+#define ARMV7_MIDR(implementer, part) \
+	{ .value = (u32)(implementer) << 24 | 0xf << 16 | (part) << 4, .mask = 0xff0ffff0 }
+
+/* PMUv1 has events 0x00-0x12. PMUv2 adds 0x13-0x1d, and privilege filters. */
+extern const struct xpmu_family armv7_pmuv1;
+extern const struct xpmu_family armv7_pmuv2;
+
+/* The PMXEVTYPER value that counts event @number, but not at the @excluded levels. */
+u32 armv7_event_type(const struct xpmu_family *family, u8 number, unsigned int excluded);
+
+#endif /* XPMU_ARMV7_FAMILY_H */

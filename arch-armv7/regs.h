@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The ARMv7 PMU's registers, in CP15 c9. */
+#ifndef XPMU_ARMV7_REGS_H
+#define XPMU_ARMV7_REGS_H
+
+#include <linux/bitops.h>
+#include <linux/lockdep.h>
+#include <asm/barrier.h>
+#include <asm/cp15.h>
+
+#define PMCR		__ACCESS_CP15(c9, 0, c12, 0)
+#define PMCNTENSET	__ACCESS_CP15(c9, 0, c12, 1)
+#define PMCNTENCLR	__ACCESS_CP15(c9, 0, c12, 2)
+#define PMOVSR		__ACCESS_CP15(c9, 0, c12, 3)
+#define PMSELR		__ACCESS_CP15(c9, 0, c12, 5)
+#define PMCCNTR		__ACCESS_CP15(c9, 0, c13, 0)
+#define PMXEVTYPER	__ACCESS_CP15(c9, 0, c13, 1)
+#define PMXEVCNTR	__ACCESS_CP15(c9, 0, c13, 2)
+#define PMINTENSET	__ACCESS_CP15(c9, 0, c14, 1)
+#define PMINTENCLR	__ACCESS_CP15(c9, 0, c14, 2)
+
+/* PMCR, which older manuals call PMNC */
+#define PMCR_E		BIT(0)
+#define PMCR_N		GENMASK(15, 11)
+
+/* The hardware's number for the cycle counter is 31, and for event counter n it is n. */
+static inline u32 armv7_to_hardware(u32 counters)
+{
+	return ror32(counters, 1);
+}
+
+static inline u32 armv7_from_hardware(u32 bits)
+{
+	return rol32(bits, 1);
+}
+
+/* Point PMXEVTYPER and PMXEVCNTR at a counter. An interrupt could point them elsewhere. */
+static inline void armv7_select(unsigned int counter)
+{
+	lockdep_assert_irqs_disabled();
+	write_sysreg((counter - 1) & 31, PMSELR);
+	isb();
+}
+
+#endif /* XPMU_ARMV7_REGS_H */
