@@ -1,0 +1,61 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# The host side. The kernel reads Kbuild instead.
+
+TARGET := armv7
+CFLAGS ?= -O2 -g
+
+# The rig gets these as they were typed: make must not expand a $ in CMD.
+RIG_VARIABLES := TARGET CPU DRIVER SMP APPEND FILES CMD KDIR DTB TIMEOUT ONLY
+typed = $(if $(filter environment,$(origin $(1))),,$(value $(1)))
+$(foreach name,$(RIG_VARIABLES),$(eval export XPMU_$(name) := $$(call typed,$(name))))
+unexport $(RIG_VARIABLES)
+MAKEOVERRIDES :=
+
+RIG := PYTHONPATH=selftests /usr/bin/python3 -B -m rig
+PACKAGES := scripts/install-packages.sh
+
+include core/host.mk
+
+.PHONY: all demo run check test install-kernel clean help
+.DEFAULT_GOAL := all
+
+all: build/libxpmu.a
+
+build/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(XPMU_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# Nothing refers to a table by name, so the linker must get all of them or none.
+build/libxpmu.o: $(XPMU_SOURCES:%.c=build/%.o)
+	$(CC) -r -nostdlib -o $@ $^
+
+build/libxpmu.a: build/libxpmu.o
+	$(AR) rcs $@ $^
+
+-include $(XPMU_SOURCES:%.c=build/%.d)
+
+demo: XPMU_CMD := demo.sh
+demo: run
+
+run:
+	@$(PACKAGES) kernel "$$XPMU_TARGET"
+	@$(RIG) run
+
+check test:
+	@$(PACKAGES) kernel armv7 lint
+	@$(RIG) $@
+
+install-kernel:
+	@scripts/install-kernel.sh "$$XPMU_KDIR"
+
+clean:
+	rm -rf build
+
+help:
+	@echo 'make                 build/libxpmu.a: the mapper, solver and tables, for the host'
+	@echo 'make demo            boot ARMv7; run perf stat and perf record on xpmu'
+	@echo 'make test            run every test; ONLY=text picks suites by name'
+	@echo 'make check           the quick part: host tests and linters'
+	@echo 'make -s run          boot a guest: TARGET CPU DRIVER SMP APPEND FILES CMD KDIR DTB TIMEOUT'
+	@echo 'make install-kernel  put xpmu into the Linux 6.12 tree KDIR'

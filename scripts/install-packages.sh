@@ -1,0 +1,58 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+#
+# Usage: install-packages.sh GROUP...
+#
+# Install those Debian packages of each group that are missing.
+set -eu
+
+packages_of() {
+	case $1 in
+	kernel)
+		echo gcc libc6-dev bc bison flex patch perl rsync xz-utils cpio python3 \
+			debian-archive-keyring linux-source-6.12
+		;;
+	armv7)
+		echo gcc-arm-linux-gnueabihf libc6-dev-armhf-cross qemu-system-arm \
+			device-tree-compiler
+		;;
+	lint)
+		echo sparse clang-tidy shellcheck flake8 mypy
+		;;
+	*)
+		echo "unknown target '$1'; the rig has: armv7" >&2
+		exit 2
+		;;
+	esac
+}
+
+as_root() {
+	if [ "$(id -u)" = 0 ]; then
+		"$@"
+	else
+		sudo "$@"
+	fi
+}
+
+wanted=
+for group; do
+	wanted="$wanted $(packages_of "$group")"
+done
+
+if ! command -v dpkg-query >/dev/null; then
+	echo "the rig needs Debian 12, for these packages:$wanted" >&2
+	exit 1
+fi
+
+set --
+for package in $wanted; do
+	status=$(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>&1) || true
+	[ "$status" = installed ] || set -- "$@" "$package"
+done
+[ $# -gt 0 ] || exit 0
+
+echo "xpmu: installing $*" >&2
+# One broken source that we do not use must not stop us; the install decides.
+as_root apt-get -qq update >&2 || true
+as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 \
+	-o Dpkg::Use-Pty=0 install --no-install-recommends "$@" >&2 </dev/null

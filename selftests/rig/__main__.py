@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The Makefile's way in: python3 -m rig run|check|test."""
+import sys
+
+from . import run
+from .steps import RigError, say
+
+ACTIONS = {"run": run.main}
+
+if len(sys.argv) != 2 or sys.argv[1] not in ACTIONS:
+    sys.exit(f"usage: python3 -m rig {'|'.join(ACTIONS)}")
+try:
+    sys.exit(ACTIONS[sys.argv[1]]())
+except RigError as error:
+    say(str(error))
+    sys.exit(2)
+except KeyboardInterrupt:
+    sys.exit(130)
+except BrokenPipeError:
+    sys.exit(141)

@@ -1,0 +1,63 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The cache of downloads and builds, which all clones share."""
+import fcntl
+import hashlib
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .steps import say
+
+ROOT = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").resolve() / "xpmu"
+UNUSED_SECONDS = 24 * 3600
+
+
+def digest(*inputs: str | Path) -> str:
+    """A key that changes with any string, or with any file at or below a path."""
+    state = hashlib.sha256()
+    for item in inputs:
+        if isinstance(item, str):
+            state.update(item.encode() + b"\0")
+            continue
+        for file in sorted(item.rglob("*")) if item.is_dir() else [item]:
+            if file.is_file():
+                state.update(bytes(file.relative_to(item.parent)) + b"\0" + file.read_bytes())
+    return state.hexdigest()[:16]
+
+
+@contextmanager
+def locked(name: str) -> Iterator[None]:
+    ROOT.mkdir(parents=True, exist_ok=True)
+    with open(ROOT / f"{name}.lock", "w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            say(f"waiting for another run to finish with {name}")
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def entry(kind: str, key: str, fill: Callable[[Path], None]) -> Path:
+    """The folder for a key. It gets its name only once `fill` has made all of it."""
+    folder = ROOT / kind / key
+    if not folder.is_dir():
+        with locked(kind):
+            if not folder.is_dir():
+                partial = ROOT / kind / "partial"
+                shutil.rmtree(partial, ignore_errors=True)
+                partial.mkdir(parents=True)
+                fill(partial)
+                _drop_unused(folder.parent)
+                partial.rename(folder)
+    os.utime(folder)
+    return folder
+
+
+def _drop_unused(kind: Path) -> None:
+    for folder in kind.iterdir():
+        if folder.stat().st_mtime < time.time() - UNUSED_SECONDS and folder.name != "partial":
+            # Renamed first: half of an entry must never pass for a whole one.
+            shutil.rmtree(folder.rename(folder.with_suffix(".unused")))

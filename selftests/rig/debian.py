@@ -1,0 +1,55 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Fetch Debian packages for another architecture, leaving the system's APT state alone."""
+import platform
+from pathlib import Path
+
+from .steps import Command, RigError, run
+
+KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
+
+
+def codename() -> str:
+    return platform.freedesktop_os_release().get("VERSION_CODENAME", "")
+
+
+def _sources() -> str:
+    """This machine's mirrors of Debian itself."""
+    listing = run(["apt-get", "indextargets", "--no-release-info", "--format",
+                   "$(REPO_URI) $(RELEASE) $(COMPONENT)", "Identifier: Packages"])
+    suites = [f" {codename()}{suffix} main" for suffix in ("", "-updates", "-security")]
+    lines = sorted({line for line in listing.splitlines() if line.endswith(tuple(suites))})
+    if not lines:
+        raise RigError(f"APT has no source for Debian '{codename()}'")
+    return "".join(f"deb [signed-by={KEYRING}] {line}\n" for line in lines)
+
+
+def unpack(packages: list[str], arch: str, root: Path, work: Path) -> None:
+    """Unpack `packages`, and all that they depend on, into `root`."""
+    for folder in ("lists/partial", "archives/partial", "empty"):
+        (work / folder).mkdir(parents=True)
+    (work / "status").touch()
+    (work / "sources.list").write_text(_sources())
+
+    settings = {
+        "APT::Architecture": arch,
+        "APT::Architectures": arch,
+        "APT::Sandbox::User": "root",
+        "Acquire::Languages": "none",
+        "Acquire::Retries": "3",
+        "Debug::NoLocking": "true",
+        "Dir::Cache": work,
+        "Dir::Cache::Archives": work / "archives",
+        "Dir::Etc::SourceList": work / "sources.list",
+        "Dir::Etc::SourceParts": work / "empty",
+        "Dir::State::Lists": work / "lists",
+        "Dir::State::extended_states": work / "extended_states",
+        "Dir::State::status": work / "status",
+    }
+    apt: Command = ["apt-get", "--quiet", "--yes"]
+    apt += [f"--option={name}={value}" for name, value in settings.items()]
+
+    run(apt + ["update", "--error-on=any"], f"reading Debian's package lists for {arch}")
+    run(apt + ["install", "--download-only", "--no-install-recommends", *packages],
+        f"downloading {' and '.join(packages)} for {arch}")
+    for deb in sorted((work / "archives").glob("*.deb")):
+        run(["dpkg-deb", "--extract", deb, root])

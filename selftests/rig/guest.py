@@ -1,0 +1,129 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Boot one guest under QEMU."""
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import initramfs, kernel
+from .console import Console
+from .steps import Command, RigError, run
+from .targets import Target
+
+DRIVERS = {"xpmu": [], "stock": ["xpmu.enable=0"]}
+SHELL_SECONDS = 24 * 3600
+TIMED_OUT = (124, -9)
+
+
+@dataclass(frozen=True)
+class Guest:
+    target: Target
+    cpu: str
+    command: str = ""
+    driver: str = "xpmu"
+    smp: int = 1
+    append: str = ""
+    files: tuple[Path, ...] = ()
+    kdir: Path | None = None
+    dtb: Path | None = None
+    # Edits to the device tree's PMU node: each is the type, name and values for fdtput.
+    pmu_node: tuple[str, ...] = ()
+    timeout: int = 300
+
+
+@dataclass(frozen=True)
+class Result:
+    status: int | None
+    fault: str
+    kernel_log: str
+
+
+def _check(guest: Guest) -> None:
+    machine = guest.target.machine(guest.cpu)
+    if guest.driver not in DRIVERS:
+        raise RigError(f"unknown driver '{guest.driver}'; the rig has: {', '.join(DRIVERS)}")
+    if not 1 <= guest.smp <= machine.max_cpus:
+        raise RigError(f"SMP={guest.smp}: a {guest.cpu} guest has 1 to {machine.max_cpus} CPUs")
+    if guest.timeout < 1:
+        raise RigError("TIMEOUT must be at least 1 second")
+    if guest.dtb and not guest.dtb.is_file():
+        raise RigError(f"DTB: {guest.dtb} is not a file")
+
+
+def _qemu(guest: Guest, seconds: int) -> Command:
+    return ["timeout", "--foreground", "--kill-after=5", str(seconds), guest.target.qemu,
+            "-machine", guest.target.machine(guest.cpu).qemu_machine, "-accel", "tcg",
+            "-cpu", guest.cpu, "-smp", str(guest.smp), "-m", "512", "-nic", "none",
+            "-display", "none", "-monitor", "none", "-no-reboot",
+            "-audiodev", "none,id=mute"]
+
+
+def _device_tree(guest: Guest, images: Path, work: Path) -> Path:
+    dtb, edits = work / "guest.dtb", list(guest.pmu_node)
+    kernels_own = guest.target.machine(guest.cpu).dtb
+
+    if guest.dtb or kernels_own:
+        shutil.copyfile(guest.dtb or images / Path(kernels_own).name, dtb)
+    else:
+        # QEMU wires a 32-bit CPU's PMU to PPI 7, but leaves its node empty.
+        run(_qemu(guest, 60) + ["-machine", f"dumpdtb={dtb}"])
+        edits[:0] = [f"s compatible arm,{guest.cpu}-pmu",
+                     f"u interrupts 1 7 {(1 << guest.smp) - 1 << 8 | 4}"]
+
+    for edit in edits:
+        kind, *words = edit.split()
+        run(["fdtput", "--auto-path", "--type", kind, dtb, "/pmu", *words])
+    return dtb
+
+
+def _command_line(guest: Guest, seconds: int, work: Path) -> Command:
+    root = initramfs.build(guest.target, guest.command, list(guest.files), work)
+    images = kernel.images(guest.target, guest.kdir)
+    # The console shows the kernel only if it dies; `init` prints its log at the end.
+    parameters = [f"console={guest.target.console}", "loglevel=1", "oops=panic", "panic=-1",
+                  "norandmaps", *DRIVERS[guest.driver], guest.append]
+
+    command = _qemu(guest, seconds) + [
+        "-chardev", f"stdio,id=console,signal={'on' if guest.command else 'off'}",
+        "-serial", "chardev:console", "-rtc", "clock=vm,base=2025-01-01",
+        "-kernel", images / guest.target.image, "-initrd", root,
+        "-dtb", _device_tree(guest, images, work), "-append", " ".join(parameters)]
+    # -icount hangs with more CPUs. An idle shell should not race through time.
+    if guest.smp == 1:
+        command += ["-icount", f"shift=0,sleep={'off' if guest.command else 'on'}"]
+    return command
+
+
+def boot(guest: Guest, on_output: Callable[[bytes], object]) -> Result:
+    """Run the guest's command, or a shell on our terminal, and pass on what it prints."""
+    _check(guest)
+    seconds = guest.timeout if guest.command else SHELL_SECONDS
+    console = Console(on_output)
+
+    with tempfile.TemporaryDirectory(prefix="xpmu-") as work, tempfile.TemporaryFile() as errors:
+        with subprocess.Popen(_command_line(guest, seconds, Path(work)), stdout=subprocess.PIPE,
+                              stdin=subprocess.DEVNULL if guest.command else None,
+                              stderr=errors) as qemu:
+            assert qemu.stdout
+            try:
+                while console.tainted is None and (data := os.read(qemu.stdout.fileno(), 65536)):
+                    console.feed(data)
+            except BaseException:
+                qemu.terminate()
+                raise
+            # Not every machine can turn itself off.
+            if console.tainted is not None:
+                qemu.terminate()
+        console.close()
+        errors.seek(0)
+        complaints = errors.read().decode(errors="replace")
+
+    fault = console.fault()
+    if console.tainted is None and qemu.returncode in TIMED_OUT:
+        fault = f"the guest timed out after {seconds} s"
+    elif console.tainted is None and qemu.returncode:
+        fault = f"QEMU failed: {complaints.strip()}"
+    return Result(console.status, fault, console.kernel_log)

@@ -1,0 +1,94 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The guest's file system: Debian's perf and busybox, the selftests, and one run's files."""
+import os
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from . import cache, debian, kernel
+from .steps import TOP, RigError, run
+from .targets import Target
+
+PROGRAMS = ["usr/bin/perf", "bin/busybox"]
+GUEST_TESTS = TOP / "selftests/guest"
+
+
+def _archive(root: Path, to: Path) -> None:
+    """With fixed times, owners and inodes, so that the guest repeats exactly."""
+    for path in [root, *root.rglob("*")]:
+        path.chmod(0o755)
+        os.utime(path, (0, 0))
+    run(["sh", "-c", 'find . | sort | cpio -o -H newc -R 0:0 --reproducible --quiet >"$0"', to],
+        cwd=root)
+
+
+def _library(target: Target, tree: Path, name: str) -> Path:
+    triplet = target.cross_compile.rstrip("-")
+    for folder in (f"lib/{triplet}", f"usr/lib/{triplet}"):
+        if (tree / folder / name).exists():
+            return tree / folder / name
+    raise RigError(f"Debian's {target.debian_arch} packages lack {name}")
+
+
+def _copy_with_libraries(target: Target, tree: Path, file: Path, root: Path, to: str) -> None:
+    if (root / to).exists():
+        return
+    (root / to).parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy(file, root / to)
+
+    dynamic = run([f"{target.cross_compile}readelf", "--dynamic", file])
+    for name in re.findall(r"\(NEEDED\).*\[(.*)\]", dynamic):
+        _copy_with_libraries(target, tree, _library(target, tree, name), root, f"lib/{name}")
+
+
+def _userland(target: Target) -> Path:
+    def fill(folder: Path) -> None:
+        with tempfile.TemporaryDirectory(dir=folder) as name:
+            tree, root = Path(name, "tree"), Path(name, "root")
+            debian.unpack(["linux-perf", "busybox-static"], target.debian_arch, tree, Path(name))
+            for program in PROGRAMS:
+                _copy_with_libraries(target, tree, tree / program, root, program)
+            os.link(root / "bin/busybox", root / "bin/sh")
+            for empty in ("busybox", "dev", "proc", "sys", "tmp"):
+                (root / empty).mkdir()
+            _archive(root, folder / "root.cpio")
+
+    key = cache.digest(target.debian_arch, debian.codename(), Path(__file__))
+    return cache.entry("userland", key, fill) / "root.cpio"
+
+
+def _selftests(target: Target) -> Path:
+    def fill(folder: Path) -> None:
+        with tempfile.TemporaryDirectory(dir=folder) as root:
+            run(["make", "-C", GUEST_TESTS, f"-j{len(os.sched_getaffinity(0))}",
+                 f"OUTPUT={root}/selftests", f"KDIR={kernel.source()}",
+                 f"CROSS_COMPILE={target.cross_compile}"], f"building the {target.name} selftests")
+            _archive(Path(root), folder / "root.cpio")
+
+    key = cache.digest(target.name, kernel.release(), GUEST_TESTS, TOP / "selftests/kernel",
+                       Path(__file__))
+    return cache.entry("selftests", key, fill) / "root.cpio"
+
+
+def _this_run(command: str, files: list[Path], root: Path) -> None:
+    (root / "files").mkdir(parents=True)
+    shutil.copy(TOP / "selftests/rig/init", root)
+    if command:
+        (root / "command").write_bytes(os.fsencode(command) + b"\n")
+    for file in files:
+        if not file.is_file():
+            raise RigError(f"FILES: {file} is not a file")
+        if (root / "files" / file.name).exists():
+            raise RigError(f"FILES: two are called {file.name}")
+        shutil.copy(file, root / "files")
+
+
+def build(target: Target, command: str, files: list[Path], work: Path) -> Path:
+    _this_run(command, files, work / "root")
+    _archive(work / "root", work / "run.cpio")
+
+    # The kernel unpacks concatenated archives one over another.
+    parts = [_userland(target), _selftests(target), work / "run.cpio"]
+    (work / "initramfs").write_bytes(b"".join(part.read_bytes() for part in parts))
+    return work / "initramfs"

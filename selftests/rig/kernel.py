@@ -1,0 +1,130 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Build a guest kernel that holds both xpmu and the stock driver."""
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import cache
+from .steps import TOP, Command, RigError, run
+from .targets import Target
+
+TARBALL = Path("/usr/src/linux-source-6.12.tar.xz")
+INSTALLER = TOP / "scripts/install-kernel.sh"
+CONFIGS = TOP / "selftests/rig/configs"
+
+
+@dataclass(frozen=True)
+class Tree:
+    """A source tree and its build folder for one target."""
+    target: Target
+    source: Path
+    build: Path
+
+    def make(self, *goals: str, doing: str = "") -> str:
+        command: Command = ["make", "--no-print-directory", "-C", self.source, f"O={self.build}",
+                            f"-j{len(os.sched_getaffinity(0))}",
+                            f"ARCH={self.target.kernel_arch}",
+                            f"CROSS_COMPILE={self.target.cross_compile}",
+                            # The same sources give the same image, and so the same counts.
+                            "KBUILD_BUILD_TIMESTAMP=2025-01-01", "KBUILD_BUILD_VERSION=1",
+                            "KBUILD_BUILD_USER=xpmu", "KBUILD_BUILD_HOST=rig"]
+        return run(command + list(goals), doing)
+
+
+def release() -> str:
+    return run(["dpkg-query", "--show", "--showformat=${Version}", "linux-source-6.12"])
+
+
+def source() -> Path:
+    """Debian's kernel source, unpacked."""
+    def unpack(folder: Path) -> None:
+        (folder / "source").mkdir()
+        run(["tar", "-xf", TARBALL, "-C", folder / "source", "--strip-components=1"],
+            "unpacking Linux 6.12")
+
+    return cache.entry("linux", cache.digest(release()), unpack) / "source"
+
+
+def _fragments(target: Target) -> list[Path]:
+    return [CONFIGS / "common.config", CONFIGS / f"{target.name}.config"]
+
+
+def _configure(tree: Tree) -> None:
+    fragments = _fragments(tree.target)
+    key = cache.digest(*fragments, tree.source / "drivers/perf/xpmu/Kconfig")
+    stamp, config = tree.build / "xpmu-config.stamp", tree.build / ".config"
+    if stamp.exists() and stamp.read_text() == key:
+        return
+
+    stamp.unlink(missing_ok=True)
+    tree.make("tinyconfig", doing=f"configuring the {tree.target.name} kernel")
+    run([tree.source / "scripts/kconfig/merge_config.sh", "-m", "-O", tree.build, config,
+         *fragments], cwd=tree.build)
+    tree.make("olddefconfig")
+
+    # Kconfig silently drops an option whose dependencies are not met.
+    wanted = {line for fragment in fragments for line in fragment.read_text().splitlines()
+              if line.startswith("CONFIG_")}
+    if dropped := wanted - set(config.read_text().splitlines()):
+        raise RigError(f"the kernel did not take {', '.join(sorted(dropped))}")
+    stamp.write_text(key)
+
+
+@contextmanager
+def configured(target: Target, kdir: Path | None = None) -> Iterator[Tree]:
+    """Hold a configured tree: `kdir` as it is, or Debian's with this checkout installed."""
+    if kdir and not (kdir / "drivers/perf/xpmu/Kconfig").exists():
+        raise RigError(f"{kdir} has no xpmu; run: make install-kernel KDIR={kdir}")
+    if kdir:
+        home = cache.entry("own-tree", cache.digest(str(kdir)), lambda folder: None)
+        tree = Tree(target, kdir, home / target.name)
+    else:
+        tree = Tree(target, source(), source().parent / target.name)
+
+    with cache.locked("kbuild"):
+        if not kdir:
+            run([INSTALLER, tree.source])
+        _configure(tree)
+        yield tree
+
+
+def _build(tree: Tree, folder: Path) -> None:
+    target = tree.target
+    dtbs = sorted({machine.dtb for machine in target.machines.values() if machine.dtb})
+    boot = tree.build / "arch" / target.kernel_arch / "boot"
+
+    tree.make(target.image, doing=f"building the {target.name} kernel")
+    shutil.copy(boot / target.image, folder)
+    for dtb in dtbs:
+        tree.make(dtb)
+        shutil.copy(boot / "dts" / dtb, folder)
+
+
+def images(target: Target, kdir: Path | None = None) -> Path:
+    """A folder with the kernel image and its device trees, which no later build changes."""
+    if kdir:
+        # Only Kbuild can tell what has changed in somebody's own tree.
+        with configured(target, kdir) as tree:
+            built = tree.build / "xpmu-images"
+            built.mkdir(exist_ok=True)
+            _build(tree, built)
+            return cache.entry("own-image", cache.digest(built),
+                               lambda folder: _copy_files(built, folder))
+
+    def build(folder: Path) -> None:
+        with configured(target) as tree:
+            _build(tree, folder)
+
+    sources = [TOP / name for name in ("Kbuild", "Kconfig", "core", "events", "patches",
+                                       "selftests/kernel")] + sorted(TOP.glob("arch-*"))
+    compiler = run([f"{target.cross_compile}gcc", "--version"])
+    key = cache.digest(release(), compiler, repr(target), Path(__file__), INSTALLER,
+                       *_fragments(target), *sources)
+    return cache.entry("image", key, build)
+
+
+def _copy_files(folder: Path, to: Path) -> None:
+    shutil.copytree(folder, to, dirs_exist_ok=True)

@@ -1,0 +1,51 @@
+# SPDX-License-Identifier: GPL-2.0
+"""`make run`. The make variables arrive in the environment, as XPMU_CMD and so on."""
+import os
+import re
+import sys
+from pathlib import Path
+
+from . import targets
+from .console import KERNEL_TROUBLE
+from .guest import Guest, boot
+from .steps import RigError, say
+
+
+def _text(name: str) -> str:
+    return os.environ.get(f"XPMU_{name}", "")
+
+
+def _number(name: str, default: int) -> int:
+    if not re.fullmatch(r"[0-9]*", _text(name)):
+        raise RigError(f"{name}={_text(name)} is not a number")
+    return int(_text(name) or default)
+
+
+def _path(name: str) -> Path | None:
+    return Path(_text(name)).expanduser().resolve() if _text(name) else None
+
+
+def _print(data: bytes) -> None:
+    sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()
+
+
+def log_excerpt(log: str) -> str:
+    """From the first sign of trouble, or else the end."""
+    lines = log.splitlines()
+    first = next((i for i, line in enumerate(lines) if KERNEL_TROUBLE.search(line)), -30)
+    return "\n".join(lines[first:][:80])
+
+
+def main() -> int:
+    target = targets.find(_text("TARGET"))
+    guest = Guest(target, _text("CPU") or target.default_cpu, command=_text("CMD"),
+                  driver=_text("DRIVER") or "xpmu", smp=_number("SMP", 1), append=_text("APPEND"),
+                  files=tuple(Path(name).expanduser() for name in _text("FILES").split()),
+                  kdir=_path("KDIR"), dtb=_path("DTB"), timeout=_number("TIMEOUT", Guest.timeout))
+
+    result = boot(guest, _print)
+    if result.fault:
+        say(f"{result.fault}\n{log_excerpt(result.kernel_log)}".rstrip())
+        return 1
+    return result.status or 0
