@@ -71,8 +71,8 @@ u32 armv7_event_type(const struct xpmu_family *family, u8 number, unsigned int e
 {
 	unsigned int counted = family->filters & ~excluded;
 
-	return number | (excluded & XPMU_KERNEL ? TYPE_P : 0) | (excluded & XPMU_USER ? TYPE_U : 0) |
-	       (counted & XPMU_HV ? TYPE_NSH : 0);
+	return number | (excluded & XPMU_KERNEL ? TYPE_P : 0) |
+	       (excluded & XPMU_USER ? TYPE_U : 0) | (counted & XPMU_HV ? TYPE_NSH : 0);
 }
 
 static int offer(struct xpmu_mapping *mapping, u8 code)

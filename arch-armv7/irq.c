@@ -105,7 +105,7 @@ static void __init free_spis(struct armv7_pmu *pmu, unsigned int below_cpu)
 
 int __init armv7_request_irqs(struct armv7_pmu *pmu)
 {
-	const unsigned long flags = IRQF_PERCPU | IRQF_NOBALANCING | IRQF_NO_THREAD | IRQF_NO_AUTOEN;
+	unsigned long flags = IRQF_PERCPU | IRQF_NOBALANCING | IRQF_NO_THREAD | IRQF_NO_AUTOEN;
 	unsigned int cpu;
 
 	for_each_cpu(cpu, &pmu->xpmu.cpus)

@@ -42,7 +42,7 @@ static __always_inline void xpmu_resume(struct xpmu_cpu *cpu)
 
 static __always_inline void xpmu_update_userpage(struct perf_event *event)
 {
-	if (rcu_access_pointer(event->rb))
+	if (READ_ONCE(event->rb))
 		perf_event_update_userpage(event);
 }
 

@@ -16,7 +16,6 @@ typedef __u8 u8;
 typedef __u32 u32;
 typedef __u64 u64;
 
-#define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
 #define BIT(n)			(1U << (n))
 #define BIT_ULL(n)		(1ULL << (n))
 #define GENMASK(high, low)	((~0U >> (31 - (high))) & (~0U << (low)))
@@ -25,6 +24,13 @@ typedef __u64 u64;
 #define __ffs(mask)		((unsigned int)__builtin_ctz(mask))
 #define hweight32(mask)		((unsigned int)__builtin_popcount(mask))
 #define likely(condition)	__builtin_expect(!!(condition), 1)
+
+/* kselftest.h has these two as well. */
+#ifndef ARRAY_SIZE
+#define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
+#endif
+#ifndef __printf
 #define __printf(text, args)	__attribute__((__format__(printf, text, args)))
+#endif
 
 #endif /* XPMU_HOST_H */

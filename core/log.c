@@ -4,7 +4,6 @@
  * user can take only half of this one.
  */
 #include <linux/capability.h>
-#include <linux/cleanup.h>
 #include <linux/cred.h>
 #include <linux/proc_fs.h>
 #include <linux/seq_file.h>
@@ -75,8 +74,9 @@ static struct entry *entry_for(const struct entry *new)
 static void store(struct entry *new)
 {
 	struct entry *entry;
+	unsigned long flags;
 
-	guard(raw_spinlock_irqsave)(&log_lock);
+	raw_spin_lock_irqsave(&log_lock, flags);
 	entry = entry_for(new);
 	new->count = entry->count + 1;
 	new->sequence = ++log_sequence;
@@ -84,6 +84,7 @@ static void store(struct entry *new)
 	list_del(&entry->list);
 	*entry = *new;
 	list_add_tail(&entry->list, &log_entries);
+	raw_spin_unlock_irqrestore(&log_lock, flags);
 }
 
 void xpmu_log(const struct perf_event *event, const struct xpmu_owner *owner,
@@ -110,15 +111,18 @@ void xpmu_log(const struct perf_event *event, const struct xpmu_owner *owner,
 static bool copy_next(u64 sequence, struct entry *copy)
 {
 	struct entry *entry;
+	bool found = false;
 
-	guard(raw_spinlock_irqsave)(&log_lock);
+	raw_spin_lock_irq(&log_lock);
 	list_for_each_entry(entry, &log_entries, list) {
-		if (entry->sequence > sequence) {
+		found = entry->sequence > sequence;
+		if (found) {
 			*copy = *entry;
-			return true;
+			break;
 		}
 	}
-	return false;
+	raw_spin_unlock_irq(&log_lock);
+	return found;
 }
 
 static bool may_read(struct seq_file *seq, const struct entry *entry)
@@ -163,7 +167,6 @@ int __init xpmu_log_init(void)
 		return -ENOMEM;
 	}
 
-	guard(raw_spinlock_irqsave)(&log_lock);
 	for (int i = 0; i < LOG_ENTRIES; i++)
 		list_add_tail(&entries[i].list, &log_entries);
 	return 0;

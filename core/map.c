@@ -33,7 +33,7 @@ static int look_up_code(const struct xpmu_mapping *m, u64 *code)
 	}
 
 	if (!entry)
-		return xpmu_refuse(m->reason, -EINVAL, "config: perf defines no such generic event");
+		return xpmu_refuse(m->reason, -EINVAL, "config: perf defines no such event");
 	if (!entry->present)
 		return xpmu_refuse(m->reason, -ENOENT, "config: %s has no such event", table->name);
 	*code = entry->code;
@@ -157,8 +157,9 @@ int xpmu_offer(struct xpmu_mapping *m, struct xpmu_option *option)
 
 	/* Dropping an option quietly would make the allocator miss. */
 	if (option->counters && !xpmu_request_add(m->request, option))
-		return xpmu_refuse(m->reason, -EINVAL, "config: the %s table gives it over %d options",
-				   table->name, XPMU_MAX_OPTIONS);
+		return xpmu_refuse(m->reason, -EINVAL,
+				   "config: the %s table gives it over %d options", table->name,
+				   XPMU_MAX_OPTIONS);
 	return 0;
 }
 

@@ -63,7 +63,8 @@ static void say_config(struct xpmu_reason *reason, const struct perf_event_attr 
 	else if (attr->type == PERF_TYPE_HARDWARE && attr->config < PERF_COUNT_HW_MAX)
 		xpmu_say(reason, "%s", generic_names[attr->config]);
 	else if (attr->type == PERF_TYPE_HW_CACHE && xpmu_cache_event(attr->config, &event))
-		xpmu_say(reason, "%s-%s", cache_names[event.cache], op_names[event.op][event.result]);
+		xpmu_say(reason, "%s-%s", cache_names[event.cache],
+			 op_names[event.op][event.result]);
 	else
 		xpmu_say(reason, "type %u config 0x%llx", attr->type, attr->config);
 }

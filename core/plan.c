@@ -126,6 +126,21 @@ void xpmu_plan_problem(const struct xpmu_plan *plan, struct xpmu_problem *proble
 		problem->event[problem->nr_events++] = plan->waiting[i];
 }
 
+bool xpmu_plan_solve(const struct xpmu_plan *plan, struct xpmu_problem *problem,
+		     struct xpmu_solver *answer)
+{
+	xpmu_plan_problem(plan, problem);
+	for (unsigned int i = 0; i < problem->nr_placed; i++)
+		if (!(plan->was_free & BIT(problem->event[i]->counter)))
+			problem->immovable |= BIT(i);
+
+	if (problem->immovable && xpmu_solve(answer, problem, xpmu_all_events(problem)))
+		return true;
+
+	problem->immovable = 0;
+	return xpmu_solve(answer, problem, xpmu_all_events(problem));
+}
+
 bool xpmu_plan_moves(const struct xpmu_problem *problem, const struct xpmu_solver *answer,
 		     unsigned int i)
 {

@@ -4,7 +4,7 @@
  *
  * Events come in groups. xpmu_plan_add() puts each on a free counter if it can,
  * and otherwise leaves it waiting. Only if a group ends with the plan unsettled
- * does the solver run, once, and nothing moves unless it succeeds.
+ * does the solver run, and nothing moves unless it succeeds.
  */
 #ifndef XPMU_PLAN_H
 #define XPMU_PLAN_H
@@ -14,6 +14,7 @@
 /**
  * struct xpmu_plan - the state of one CPU's counters
  * @free: counters that no event holds
+ * @was_free: @free, when the current group began
  * @running: counters that should count
  * @new_config: counters whose @config or claims the hardware has yet to get
  * @new_value: counters whose @value it has yet to get
@@ -30,6 +31,7 @@
  */
 struct xpmu_plan {
 	u32 free;
+	u32 was_free;
 	u32 running;
 	u32 new_config;
 	u32 new_value;
@@ -59,6 +61,11 @@ void xpmu_plan_init(struct xpmu_plan *plan, u32 counters, const struct xpmu_reso
 static inline u32 xpmu_plan_held(const struct xpmu_plan *plan)
 {
 	return plan->counters & ~plan->free;
+}
+
+static inline void xpmu_plan_begin_group(struct xpmu_plan *plan)
+{
+	plan->was_free = plan->free;
 }
 
 static inline void xpmu_plan_take(struct xpmu_plan *plan, struct xpmu_request *request)
@@ -115,11 +122,15 @@ static inline bool xpmu_plan_plainly_settled(const struct xpmu_plan *plan)
 /* All placed and waiting events, with room for one more. */
 void xpmu_plan_problem(const struct xpmu_plan *plan, struct xpmu_problem *problem);
 
+/* Solve that problem; if at all possible, with only the current group's events moving. */
+bool xpmu_plan_solve(const struct xpmu_plan *plan, struct xpmu_problem *problem,
+		     struct xpmu_solver *answer);
+
 /* Whether the answer gives event @i of the problem another counter or option. */
 bool xpmu_plan_moves(const struct xpmu_problem *problem, const struct xpmu_solver *answer,
 		     unsigned int i);
 
-/* Carry out the answer to xpmu_plan_problem(). Events that move must be stopped. */
+/* Carry out the answer of xpmu_plan_solve(). Events that move must be stopped. */
 void xpmu_plan_adopt(struct xpmu_plan *plan, const struct xpmu_problem *problem,
 		     const struct xpmu_solver *answer);
 

@@ -94,8 +94,7 @@ static bool rearrange(struct xpmu_cpu *cpu)
 	struct xpmu_problem *problem = &cpu->work.problem;
 	struct xpmu_solver *answer = &cpu->work.solver;
 
-	xpmu_plan_problem(&cpu->plan, problem);
-	if (!xpmu_solve(answer, problem, xpmu_all_events(problem)))
+	if (!xpmu_plan_solve(&cpu->plan, problem, answer))
 		return false;
 
 	for (unsigned int i = 0; i < problem->nr_placed; i++) {
@@ -160,6 +159,7 @@ static void xpmu_pmu_start_txn(struct pmu *pmu, unsigned int flags)
 	cpu->adding = flags & PERF_PMU_TXN_ADD;
 	if (cpu->adding) {
 		cpu->newcomer = NULL;
+		xpmu_plan_begin_group(&cpu->plan);
 		xpmu_pause(cpu);
 	}
 }

@@ -14,6 +14,15 @@ static bool is_placed(const struct xpmu_problem *problem, unsigned int event)
 	return event < problem->nr_placed;
 }
 
+static u32 reach_of(const struct xpmu_solver *solver, const struct xpmu_problem *problem,
+		    unsigned int event)
+{
+	if (problem->immovable & BIT(event))
+		return BIT(problem->event[event]->counter);
+
+	return solver->option[event]->reach;
+}
+
 /* Its own counter if it has one; otherwise one that is nobody's. */
 static unsigned int pick_counter(const struct xpmu_solver *solver,
 				 const struct xpmu_problem *problem, unsigned int event, u32 free)
@@ -30,7 +39,7 @@ static bool augment(const struct xpmu_solver *solver, const struct xpmu_problem 
 {
 	u8 queue[XPMU_MAX_COUNTERS], wanted_from[XPMU_MAX_COUNTERS];
 	unsigned int mover = event, from = NOWHERE, head = 0, tail = 0, to;
-	u32 reach = solver->option[event]->reach, seen = 0;
+	u32 reach = reach_of(solver, problem, event), seen = 0;
 
 	while (!(reach & ~matching->taken)) {
 		for (u32 fresh = reach & ~seen; fresh;) {
@@ -44,7 +53,7 @@ static bool augment(const struct xpmu_solver *solver, const struct xpmu_problem 
 
 		from = queue[head++];
 		mover = matching->owner[from];
-		reach = solver->option[mover]->reach;
+		reach = reach_of(solver, problem, mover);
 	}
 
 	to = pick_counter(solver, problem, mover, reach & ~matching->taken);
@@ -61,8 +70,9 @@ static const struct xpmu_option *next_option(const struct xpmu_problem *problem,
 {
 	const struct xpmu_request *request = problem->event[step->event];
 	unsigned int start = is_placed(problem, step->event) ? request->chosen->first : 0;
+	unsigned int limit = problem->immovable & BIT(step->event) ? 1 : request->nr_options;
 
-	while (step->tries < request->nr_options) {
+	while (step->tries < limit) {
 		unsigned int i = start + step->tries++;
 
 		if (i >= request->nr_options)

@@ -12,6 +12,7 @@
  * @ignored: resources whose rules are switched off
  * @nr_events: length of @event
  * @nr_placed: the first so many are on the PMU, and stay put unless in the way
+ * @immovable: placed events that must keep their option and counter
  * @event: the events
  */
 struct xpmu_problem {
@@ -20,6 +21,7 @@ struct xpmu_problem {
 	u32 ignored;
 	unsigned int nr_events;
 	unsigned int nr_placed;
+	u32 immovable;
 	struct xpmu_request *event[XPMU_MAX_EVENTS];
 };
 

@@ -7,8 +7,8 @@
 
 struct xpmu_mapping;
 
-/* The value of a list field in a table or family, from an array. */
-#define XPMU_LIST(array)	{ .item = (array), .nr = ARRAY_SIZE(array) }
+/* The value of a list field in a table or family, from an array or a compound literal. */
+#define XPMU_LIST(...)		{ .item = (__VA_ARGS__), .nr = ARRAY_SIZE((__VA_ARGS__)) }
 
 /* What the exclude_* bits of perf_event_attr can leave out. */
 enum xpmu_level {

@@ -6,6 +6,7 @@
 # Copy xpmu to KDIR/drivers/perf/xpmu and apply the hooks in patches/. Files
 # that would not change keep their time stamps, so Kbuild redoes the least.
 set -eu
+export LC_ALL=C
 
 die() {
 	echo "install-kernel: $*" >&2
@@ -39,7 +40,7 @@ version=$(makefile_value VERSION).$(makefile_value PATCHLEVEL)
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-mkdir -p "$work/applied" "$work/tree" "$work/xpmu/selftests"
+mkdir -p "$work/applied" "$work/tree"
 
 # Patch copies, so that a hook that does not apply leaves the tree as it was.
 # An installed xpmu keeps its patches, which is how an upgrade takes them out.
@@ -60,12 +61,17 @@ for hook in "$top"/patches/*.patch; do
 		die "${hook##*/} does not apply to $kdir; nothing was changed"
 done
 
-cd "$top"
-cp -R Kbuild Kconfig core arch-* events patches "$work/xpmu"
-cp -R selftests/kernel "$work/xpmu/selftests"
-cd "$OLDPWD"
+(
+	cd "$top"
+	find Kbuild Kconfig core arch-* events patches selftests/kernel -type f | sort
+) >"$work/installed-files"
 
-# Neither delete what an in-tree build left, nor a table that the user added.
-rsync --recursive --checksum --delete --filter='protect *.[oa]' --filter='protect .*' \
-	--filter='protect *.order' --filter='protect /events/**' "$work/xpmu/" "$dest"
-rsync --recursive --checksum "$work/tree/" "$kdir"
+# Remove only what an earlier install put there: not objects, nor the user's own tables.
+if [ -f "$dest/installed-files" ]; then
+	sort "$dest/installed-files" | comm -23 - "$work/installed-files" | while read -r file; do
+		rm -f "$dest/$file"
+	done
+fi
+rsync --checksum --files-from="$work/installed-files" "$top" "$dest"
+rsync --checksum "$work/installed-files" "$dest"
+rsync --checksum --recursive "$work/tree/" "$kdir"

@@ -9,7 +9,7 @@ set -eu
 packages_of() {
 	case $1 in
 	kernel)
-		echo gcc libc6-dev bc bison flex patch perl rsync xz-utils cpio python3 \
+		echo gcc git libc6-dev bc bison flex patch perl rsync xz-utils cpio python3 \
 			debian-archive-keyring linux-source-6.12
 		;;
 	armv7)

@@ -2,10 +2,10 @@
 """The Makefile's way in: python3 -m rig run|check|test."""
 import sys
 
-from . import run
+from . import run, suites
 from .steps import RigError, say
 
-ACTIONS = {"run": run.main}
+ACTIONS = {"run": run.main, "check": suites.check, "test": suites.test}
 
 if len(sys.argv) != 2 or sys.argv[1] not in ACTIONS:
     sys.exit(f"usage: python3 -m rig {'|'.join(ACTIONS)}")

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import initramfs, kernel
-from .console import Console
+from .console import KERNEL_TROUBLE, Console
 from .steps import Command, RigError, run
 from .targets import Target
 
-DRIVERS = {"xpmu": [], "stock": ["xpmu.enable=0"]}
+DRIVERS: dict[str, list[str]] = {"xpmu": [], "stock": ["xpmu.enable=0"]}
 SHELL_SECONDS = 24 * 3600
 TIMED_OUT = (124, -9)
 
@@ -31,6 +31,8 @@ class Guest:
     dtb: Path | None = None
     # Edits to the device tree's PMU node: each is the type, name and values for fdtput.
     pmu_node: tuple[str, ...] = ()
+    # QEMU's properties of the CPU, such as "midr=...".
+    cpu_properties: tuple[str, ...] = ()
     timeout: int = 300
 
 
@@ -39,6 +41,12 @@ class Result:
     status: int | None
     fault: str
     kernel_log: str
+
+    def report(self) -> str:
+        """The fault, and the kernel's log from the first sign of trouble, or else its end."""
+        lines = self.kernel_log.splitlines()
+        first = next((i for i, line in enumerate(lines) if KERNEL_TROUBLE.search(line)), -30)
+        return "\n".join([self.fault, *lines[first:][:80]])
 
 
 def _check(guest: Guest) -> None:
@@ -56,13 +64,13 @@ def _check(guest: Guest) -> None:
 def _qemu(guest: Guest, seconds: int) -> Command:
     return ["timeout", "--foreground", "--kill-after=5", str(seconds), guest.target.qemu,
             "-machine", guest.target.machine(guest.cpu).qemu_machine, "-accel", "tcg",
-            "-cpu", guest.cpu, "-smp", str(guest.smp), "-m", "512", "-nic", "none",
-            "-display", "none", "-monitor", "none", "-no-reboot",
-            "-audiodev", "none,id=mute"]
+            "-cpu", ",".join([guest.cpu, *guest.cpu_properties]), "-smp", str(guest.smp),
+            "-m", "512", "-nic", "none", "-display", "none", "-monitor", "none", "-no-reboot"]
 
 
 def _device_tree(guest: Guest, images: Path, work: Path) -> Path:
-    dtb, edits = work / "guest.dtb", list(guest.pmu_node)
+    dtb = work / "guest.dtb"
+    edits = list(guest.pmu_node)
     kernels_own = guest.target.machine(guest.cpu).dtb
 
     if guest.dtb or kernels_own:
@@ -74,8 +82,8 @@ def _device_tree(guest: Guest, images: Path, work: Path) -> Path:
                      f"u interrupts 1 7 {(1 << guest.smp) - 1 << 8 | 4}"]
 
     for edit in edits:
-        kind, *words = edit.split()
-        run(["fdtput", "--auto-path", "--type", kind, dtb, "/pmu", *words])
+        words = edit.split()
+        run(["fdtput", "--auto-path", "--type", words[0], str(dtb), "/pmu", *words[1:]])
     return dtb
 
 
@@ -127,3 +135,9 @@ def boot(guest: Guest, on_output: Callable[[bytes], object]) -> Result:
     elif console.tainted is None and qemu.returncode:
         fault = f"QEMU failed: {complaints.strip()}"
     return Result(console.status, fault, console.kernel_log)
+
+
+def capture(guest: Guest) -> tuple[str, Result]:
+    output = bytearray()
+    result = boot(guest, output.extend)
+    return output.decode(errors="replace"), result

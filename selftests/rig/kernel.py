@@ -74,15 +74,15 @@ def _configure(tree: Tree) -> None:
 
 
 @contextmanager
-def configured(target: Target, kdir: Path | None = None) -> Iterator[Tree]:
+def configured(target: Target, kdir: Path | None = None, flavour: str = "") -> Iterator[Tree]:
     """Hold a configured tree: `kdir` as it is, or Debian's with this checkout installed."""
     if kdir and not (kdir / "drivers/perf/xpmu/Kconfig").exists():
         raise RigError(f"{kdir} has no xpmu; run: make install-kernel KDIR={kdir}")
     if kdir:
         home = cache.entry("own-tree", cache.digest(str(kdir)), lambda folder: None)
-        tree = Tree(target, kdir, home / target.name)
     else:
-        tree = Tree(target, source(), source().parent / target.name)
+        home = source().parent
+    tree = Tree(target, kdir or source(), home / f"{target.name}-{flavour}".rstrip("-"))
 
     with cache.locked("kbuild"):
         if not kdir:

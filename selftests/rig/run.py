@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 
 from . import targets
-from .console import KERNEL_TROUBLE
 from .guest import Guest, boot
 from .steps import RigError, say
 
@@ -30,13 +29,6 @@ def _print(data: bytes) -> None:
     sys.stdout.buffer.flush()
 
 
-def log_excerpt(log: str) -> str:
-    """From the first sign of trouble, or else the end."""
-    lines = log.splitlines()
-    first = next((i for i, line in enumerate(lines) if KERNEL_TROUBLE.search(line)), -30)
-    return "\n".join(lines[first:][:80])
-
-
 def main() -> int:
     target = targets.find(_text("TARGET"))
     guest = Guest(target, _text("CPU") or target.default_cpu, command=_text("CMD"),
@@ -46,6 +38,6 @@ def main() -> int:
 
     result = boot(guest, _print)
     if result.fault:
-        say(f"{result.fault}\n{log_excerpt(result.kernel_log)}".rstrip())
+        say(result.report())
         return 1
     return result.status or 0

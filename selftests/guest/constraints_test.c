@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Every kind of constraint, under perf. It needs xpmu.cpu=test-constraints. */
+#include "../kernel/test-constraints.h"
+#include "lib/test.h"
+
+#define ON_CPU(code, ...)	event_open_cpu(RAW(code, USER, __VA_ARGS__), 0)
+#define JOIN(code, leader)	event_open(RAW(code, USER), leader)
+#define LEAD(code)		event_open(RAW(code, USER, OFF), NO_GROUP)
+
+/* Run a group, and return what one of its events counted in that time. */
+static uint64_t counted(int leader, int fd)
+{
+	uint64_t before = event_count(fd);
+
+	spin_counted(leader, MILLION);
+	return event_count(fd) - before;
+}
+
+#define EXPECT_COUNTS(leader, fd)	EXPECT_NEAR(counted(leader, fd), MILLION, 2 * SLACK)
+
+TEST(masks_fit_in_any_order)
+{
+	int leader = LEAD(TEST_ANYWHERE);
+	int second = JOIN(TEST_ON_PMN01, leader), third = JOIN(TEST_ON_PMN0, leader);
+
+	EXPECT_COUNTS(leader, leader);
+	EXPECT_COUNTS(leader, second);
+	EXPECT_COUNTS(leader, third);
+	EXPECT_REFUSED(JOIN(TEST_ON_PMN0, leader), EINVAL,
+		       "2 events compete for 1 counter (PMN0): 2 x r108:u");
+}
+
+TEST(chain_of_running_events_moves_and_loses_nothing)
+{
+	int first = ON_CPU(TEST_ON_PMN01, .pinned = 1);
+	int second = ON_CPU(TEST_ANYWHERE, .pinned = 1);
+	int newcomer = LEAD(TEST_ON_PMN0);
+	uint64_t lead = event_count(first);
+
+	lead -= event_count(second);
+	spin(MILLION);
+	EXPECT_COUNTS(newcomer, newcomer);
+	EXPECT_STREQ(file_text(REGISTER_DUMP), "1 0x80000008\n2 0x80000008\n");
+	EXPECT_GT(event_count(first), 2 * MILLION);
+	EXPECT_NEAR(event_count(first) - event_count(second), lead, SLACK);
+}
+
+TEST(failed_group_moves_nothing)
+{
+	int leader = LEAD(TEST_ON_PMN0), member = JOIN(TEST_MUX_B, leader);
+
+	ASSERT_GE(ON_CPU(TEST_MUX_A, .pinned = 1), 0);
+	EXPECT_EQ(counted(leader, member), 0ULL);
+	EXPECT_STREQ(file_text(REGISTER_DUMP), "0 0x80000008\n");
+	EXPECT_TRUE(last_reason_is("starved",
+				   "MUX cannot hold two values: pinned r1008:u (MUX_A), r1108:u"));
+}
+
+TEST(field_must_agree)
+{
+	int leader = LEAD(TEST_MUX_A);
+
+	ASSERT_GE(JOIN(TEST_ANYWHERE, leader), 0);
+	EXPECT_COUNTS(leader, JOIN(TEST_MUX_A, leader));
+	EXPECT_REFUSED(JOIN(TEST_MUX_B, leader), EINVAL,
+		       "MUX cannot hold two values: r1008:u (MUX_A), r1108:u");
+}
+
+TEST(field_is_free_once_its_users_leave)
+{
+	int a = LEAD(TEST_MUX_A), b = LEAD(TEST_MUX_B);
+
+	EXPECT_COUNTS(a, a);
+	EXPECT_COUNTS(b, b);
+}
+
+TEST(running_event_switches_to_a_synonym)
+{
+	int either = ON_CPU(TEST_EITHER_A, .pinned = 1);
+	int a = LEAD(TEST_MUX_A), b = LEAD(TEST_MUX_B);
+
+	EXPECT_COUNTS(b, b);
+	EXPECT_COUNTS(a, either);
+	EXPECT_TRUE(event_ran_throughout(a));
+}
+
+TEST(pool_has_a_capacity)
+{
+	int leader = LEAD(TEST_POOLED);
+
+	EXPECT_COUNTS(leader, JOIN(TEST_POOLED, leader));
+	EXPECT_REFUSED(JOIN(TEST_POOLED, leader), EINVAL, "POOL has room for only 2: 3 x r2008:u");
+}
+
+/* Any two of the three have a group in common. */
+TEST(choices_must_intersect)
+{
+	int leader = LEAD(TEST_GROUPS_01);
+
+	EXPECT_COUNTS(leader, JOIN(TEST_GROUPS_12, leader));
+	EXPECT_REFUSED(JOIN(TEST_GROUPS_02, leader), EINVAL,
+		       "no GROUP suits them all: r3008:u, r3108:u, r3208:u");
+}
+
+TEST(provider_may_come_second)
+{
+	int leader = LEAD(TEST_DEPENDANT);
+
+	EXPECT_REFUSED(JOIN(TEST_ANYWHERE, leader), EINVAL,
+		       "SERVICE is needed and missing: r4008:u");
+	ASSERT_GE(JOIN(TEST_PROVIDER, leader), 0);
+	EXPECT_COUNTS(leader, leader);
+}
+
+TEST(dependant_alone_does_not_run)
+{
+	int fd = LEAD(TEST_DEPENDANT);
+
+	EXPECT_EQ(counted(fd, fd), 0ULL);
+	EXPECT_TRUE(last_reason_is("starved", "SERVICE is needed and missing: r4008:u"));
+}
+
+TEST(dependant_stops_when_the_last_provider_leaves)
+{
+	int first = ON_CPU(TEST_PROVIDER), last = ON_CPU(TEST_PROVIDER);
+	int fd = ON_CPU(TEST_DEPENDANT), bystander;
+	struct reading stopped;
+
+	close(first);
+	bystander = ON_CPU(TEST_ANYWHERE);
+	spin(MILLION);
+	close(last);
+	spin(MILLION);
+	stopped = event_read(fd);
+	spin(MILLION);
+
+	EXPECT_NEAR(event_count(fd), MILLION, 5 * SLACK);
+	EXPECT_EQ(event_read(fd).running, stopped.running);
+	EXPECT_NEAR(event_count(bystander), 3 * MILLION, 10 * SLACK);
+	EXPECT_TRUE(last_reason_is("stranded", "SERVICE is needed and missing: r4008:u"));
+
+	ASSERT_GE(ON_CPU(TEST_PROVIDER, .pinned = 1), 0);
+	EXPECT_COUNTS(fd, fd);
+}
+
+TEST(another_event_takes_over_as_provider)
+{
+	int provider = ON_CPU(TEST_PROVIDER), understudy = ON_CPU(TEST_UNDERSTUDY);
+	int fd = ON_CPU(TEST_DEPENDANT);
+
+	close(provider);
+	spin(MILLION);
+	EXPECT_NEAR(event_count(fd), MILLION, 5 * SLACK);
+	EXPECT_NEAR(event_count(understudy), MILLION, 5 * SLACK);
+	EXPECT_STREQ(last_entry(), "");
+}
+
+TEST(counter_properties_trim_the_mask)
+{
+	EXPECT_REFUSED(event_open(RAW(TEST_ON_PMN3, .sample_period = MILLION), NO_GROUP),
+		       EOPNOTSUPP, "sample_period: no counter that counts it can sample");
+	EXPECT_REFUSED(LEAD(TEST_ON_PMN3), EOPNOTSUPP,
+		       "exclude_kernel: no counter that suits it can filter");
+	ASSERT_GE(event_open(RAW(TEST_ON_PMN3), NO_GROUP), 0);
+	EXPECT_STREQ(file_text(REGISTER_DUMP), "3 0x8000008\n");
+}
+
+TEST(minimum_period_holds_at_open_and_later)
+{
+	const char *reason = "sample_period: 999 is below test-constraints's minimum of 1000";
+	int fd = event_open(RAW(TEST_MUX_A, OFF, .sample_period = TEST_MIN_PERIOD), NO_GROUP);
+	uint64_t period = TEST_MIN_PERIOD - 1;
+
+	EXPECT_STREQ(pmu_text("caps/min_period"), "1000\n");
+	EXPECT_REFUSED(ioctl(fd, PERF_EVENT_IOC_PERIOD, &period) ? -errno : 0, EINVAL, reason);
+	EXPECT_REFUSED(event_open(RAW(TEST_ANYWHERE, .sample_period = period), NO_GROUP), EINVAL,
+		       reason);
+}
+
+/* perf begins every frequency at a period of 1. */
+TEST(minimum_period_holds_in_frequency_mode)
+{
+	int fd = event_open(RAW(TEST_ANYWHERE, OFF, SAMPLED, .freq = 1, .sample_freq = 1000),
+			    NO_GROUP);
+	struct perf_event_mmap_page *ring = ring_map(fd);
+
+	MUST(!ioctl(fd, PERF_EVENT_IOC_REFRESH, 1));
+	spin(30 * MILLION);
+	EXPECT_GE(ring_tally(ring).last_period, (uint64_t)TEST_MIN_PERIOD);
+}
+
+TEST(sysfs_splits_a_code_into_fields)
+{
+	EXPECT_STREQ(pmu_text("format/tag"), "config:8-15\n");
+	EXPECT_STREQ(pmu_text("events/mux_a"), "event=0x08,tag=0x10\n");
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,17 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+#
+# What `make demo` shows.
+set -e
+
+show() {
+	printf '\n$ %s\n' "$1"
+	sh -c "$1"
+}
+
+show 'dmesg | grep xpmu:'
+show 'perf stat -e rff,instructions workload'
+show 'perf record --quiet workload'
+show 'perf report --stdio --quiet --percent-limit 1'
+show 'perf stat -e r108 true 2>&1 | grep r108'
+show 'tail -n 1 /proc/driver/xpmu'

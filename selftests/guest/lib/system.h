@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Files, CPUs and processes. */
+#ifndef XPMU_TEST_SYSTEM_H
+#define XPMU_TEST_SYSTEM_H
+
+#include <stdint.h>
+#include <sys/types.h>
+
+/* For what a test relies on, rather than tests. */
+#define MUST(condition)	((condition) ? (void)0 : give_up(__FILE__, __LINE__, #condition))
+
+/* Check that a value is within @margin of @expected, in a kselftest harness test. */
+#define EXPECT_NEAR(value, expected, margin)				\
+	EXPECT_LE(distance_between((int64_t)(value), (int64_t)(expected)), (int64_t)(margin))
+
+__attribute__((__noreturn__)) void give_up(const char *file, int line, const char *what);
+int64_t distance_between(int64_t a, int64_t b);
+
+/* A file's text, valid until the next call; empty if it cannot be read. */
+const char *file_text(const char *path);
+void file_write(const char *path, const char *text);
+
+/* The text of a file in the CPU PMU's sysfs folder. */
+const char *pmu_text(const char *name);
+const char *pmu_path(const char *name);
+
+void pin_to_cpu(int cpu);
+void set_cpu_online(int cpu, int online);
+
+/* Wait for a child, which must exit with 0. */
+void reap(pid_t child);
+
+#endif /* XPMU_TEST_SYSTEM_H */

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <sched.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "events.h"
+#include "system.h"
+#include "work.h"
+
+#define SPIN_BYTES	32
+
+__attribute__((__noinline__)) void spin(uint64_t instructions)
+{
+	spin_inline(instructions);
+}
+
+int is_in_spin(uint64_t address)
+{
+	/* The low bit of a Thumb function's address is not part of it. */
+	return address - ((uintptr_t)spin & ~1UL) < SPIN_BYTES;
+}
+
+void spin_counted(int fd, uint64_t instructions)
+{
+	event_enable(fd);
+	spin(instructions);
+	event_disable(fd);
+}
+
+static uint64_t thread_ms(void)
+{
+	struct timespec now;
+
+	MUST(!clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now));
+	return now.tv_sec * 1000ULL + now.tv_nsec / MILLION;
+}
+
+void spin_ms(unsigned int milliseconds)
+{
+	uint64_t end = thread_ms() + milliseconds;
+
+	while (thread_ms() < end)
+		spin(MILLION);
+}
+
+struct partner partner_start(void (*on_ping)(void))
+{
+	int ping[2], pong[2];
+	char byte;
+	pid_t pid;
+
+	pin_to_cpu(sched_getcpu());
+	MUST(!pipe(ping) && !pipe(pong));
+	pid = fork();
+	MUST(pid >= 0);
+	if (pid) {
+		close(ping[0]);
+		close(pong[1]);
+		return (struct partner){ .pid = pid, .ping = ping[1], .pong = pong[0] };
+	}
+
+	close(ping[1]);
+	while (read(ping[0], &byte, 1) == 1) {
+		if (on_ping)
+			on_ping();
+		MUST(write(pong[1], &byte, 1) == 1);
+	}
+	_exit(0);
+}
+
+void partner_ping(const struct partner *partner)
+{
+	char byte = 0;
+
+	MUST(write(partner->ping, &byte, 1) == 1 && read(partner->pong, &byte, 1) == 1);
+}
+
+void partner_stop(const struct partner *partner)
+{
+	close(partner->ping);
+	reap(partner->pid);
+	close(partner->pong);
+}

@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# Tests of the pure parts, under ASan and UBSan:  make KDIR=linux-6.12 OUTPUT=...
+
+ifeq ($(and $(KDIR),$(OUTPUT)),)
+$(error set KDIR to a Linux source tree and OUTPUT to a folder)
+endif
+
+include ../../core/host.mk
+
+FLAGS := $(XPMU_CFLAGS) -D_GNU_SOURCE -isystem $(KDIR)/tools/testing/selftests
+CFLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+SHARED := $(XPMU_SOURCES) ../kernel/test-constraints.c $(wildcard lib/*.c)
+OBJECTS := $(addprefix $(OUTPUT)/,$(subst /,-,$(subst ../,,$(SHARED:.c=.o))))
+PROGRAMS := $(addprefix $(OUTPUT)/,$(basename $(wildcard *.c)))
+
+.PHONY: all tidy
+all: $(PROGRAMS)
+
+define compile
+$(OUTPUT)/$(subst /,-,$(subst ../,,$(1:.c=.o))): $(1) | $(OUTPUT)
+	$$(CC) $$(FLAGS) $$(CFLAGS) -MMD -MP -c -o $$@ $$<
+endef
+$(foreach source,$(SHARED) $(wildcard *.c),$(eval $(call compile,$(source))))
+
+$(PROGRAMS): %: %.o $(OBJECTS)
+	$(CC) $(CFLAGS) -o $@ $^
+
+$(OUTPUT):
+	mkdir -p $@
+
+# One file at a time: given several, clang-tidy 14 loses track of va_start.
+tidy:
+	printf '%s\n' $(SHARED) $(wildcard *.c) | xargs -I{} clang-tidy --quiet {} -- $(FLAGS)
+
+-include $(wildcard $(OUTPUT)/*.d)

@@ -1,0 +1,209 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Make random puzzles, and write them as tables. */
+#include <stdlib.h>
+
+#include "puzzle.h"
+
+#define CODE(piece, way)	((u64)(piece) << 4 | (u64)(way))
+#define CODE_MASK		0xff
+
+static unsigned short random_state[3];
+
+void random_seed(u64 seed)
+{
+	/* Near seeds would give related first numbers. */
+	seed = (seed + 1) * 0x9e3779b97f4a7c15ULL;
+	for (int i = 0; i < 3; i++)
+		random_state[i] = (unsigned short)(seed >> (16 * i + 16));
+}
+
+unsigned int random_below(unsigned int limit)
+{
+	return (unsigned int)(erand48(random_state) * limit);
+}
+
+static bool one_in(unsigned int n)
+{
+	return !random_below(n);
+}
+
+static u32 random_counters(void)
+{
+	u32 mask = random_below(1 << PUZZLE_COUNTERS);
+
+	return one_in(3) ? GENMASK(PUZZLE_COUNTERS - 1, 0) :
+			   mask | BIT(random_below(PUZZLE_COUNTERS));
+}
+
+/* Never more than the resource can give to one event alone. */
+static u64 random_value(const struct xpmu_resource *resource)
+{
+	switch (resource->kind) {
+	case XPMU_FIELD:
+		return (u64)random_below(3) << (one_in(4) ? 40 : 0);
+	case XPMU_POOL:
+		return 1 + random_below(resource->capacity);
+	case XPMU_CHOICE:
+		return (u64)(1 + random_below(15)) << 30;
+	default:
+		return 1 + random_below(3);
+	}
+}
+
+static void random_claims(const struct puzzle *puzzle, struct way *way, unsigned int rarity)
+{
+	for (int r = 0; r < puzzle->nr_resources; r++) {
+		way->claims[r] = one_in(rarity);
+		way->value[r] = random_value(&puzzle->resource[r]);
+	}
+}
+
+static void random_piece(const struct puzzle *puzzle, struct piece *piece, unsigned int rarity)
+{
+	piece->nr_ways = 1 + (int)random_below(PUZZLE_WAYS);
+	piece->samples = one_in(3);
+	piece->filters = one_in(3);
+
+	for (int w = 0; w < piece->nr_ways; w++) {
+		/* Ways that differ only in their counters are the ones that get merged. */
+		if (w && one_in(3))
+			piece->way[w] = piece->way[random_below(w)];
+		else
+			random_claims(puzzle, &piece->way[w], rarity);
+		piece->way[w].counters = random_counters();
+	}
+}
+
+void puzzle_generate(struct puzzle *puzzle)
+{
+	unsigned int rarity = 2 + random_below(3);
+
+	*puzzle = (struct puzzle){};
+	puzzle->counters = GENMASK(PUZZLE_COUNTERS - 1, 0) & ~(one_in(2) ? random_below(32) : 0);
+	puzzle->no_sampling = one_in(2) ? BIT(random_below(PUZZLE_COUNTERS)) : 0;
+	puzzle->no_filter = one_in(2) ? BIT(random_below(PUZZLE_COUNTERS)) : 0;
+	puzzle->nr_resources = (int)random_below(PUZZLE_RESOURCES + 1);
+	puzzle->nr_pieces = 1 + (int)random_below(PUZZLE_EVENTS);
+
+	for (int r = 0; r < puzzle->nr_resources; r++) {
+		puzzle->resource[r].name = "R";
+		puzzle->resource[r].kind = random_below(XPMU_SERVICE + 1);
+		puzzle->resource[r].capacity = 1 + random_below(3);
+	}
+
+	random_claims(puzzle, &puzzle->fixed, 8);
+	for (int r = 0; r < puzzle->nr_resources; r++)
+		if (puzzle->resource[r].kind == XPMU_SERVICE)
+			puzzle->fixed.value[r] = WAY_PROVIDES;
+
+	for (int p = 0; p < puzzle->nr_pieces; p++)
+		random_piece(puzzle, &puzzle->piece[p], rarity);
+}
+
+static int decode(struct xpmu_mapping *mapping, u64 code)
+{
+	struct xpmu_option option = { .code = code, .config = code + 1, .counters = ~0U };
+
+	return xpmu_offer(mapping, &option);
+}
+
+static const struct xpmu_field format[] = { { .name = "event", .mask = CODE_MASK } };
+static const char *const counter_names[] = { "C0", "C1", "C2", "C3", "C4", "C5" };
+
+static const struct xpmu_family family = {
+	.backend = "puzzle",
+	.counter_names = counter_names,
+	.width = 32,
+	.overflow_bit = 32,
+	.format = XPMU_LIST(format),
+	.filters = XPMU_USER | XPMU_KERNEL,
+	.decode = decode,
+};
+
+static void add_rule(struct posed *posed, struct xpmu_rule rule)
+{
+	unsigned int last = posed->table.rules.nr++, at = random_below(last + 1);
+
+	posed->rules[last] = posed->rules[at];
+	posed->rules[at] = rule;
+}
+
+static void pose_way(const struct puzzle *puzzle, const struct way *way, u64 code,
+		     struct posed *posed)
+{
+	add_rule(posed, (struct xpmu_rule)XPMU_ONLY_ON(code, CODE_MASK, way->counters));
+
+	for (int r = 0; r < puzzle->nr_resources; r++) {
+		bool service = puzzle->resource[r].kind == XPMU_SERVICE;
+		u64 value = way->value[r];
+
+		if (!way->claims[r])
+			continue;
+		if (!service)
+			add_rule(posed, (struct xpmu_rule)XPMU_CLAIMS(code, CODE_MASK, r, value));
+		if (service && value & WAY_NEEDS)
+			add_rule(posed, (struct xpmu_rule)XPMU_NEEDS(code, CODE_MASK, r));
+		if (service && value & WAY_PROVIDES)
+			add_rule(posed, (struct xpmu_rule)XPMU_PROVIDES(code, CODE_MASK, r));
+	}
+}
+
+static void pose_fixed(const struct puzzle *puzzle, struct xpmu_claims *fixed)
+{
+	xpmu_claims_clear(fixed);
+	for (int r = 0; r < puzzle->nr_resources; r++) {
+		if (puzzle->fixed.claims[r] && puzzle->resource[r].kind == XPMU_SERVICE)
+			fixed->provides |= BIT(r);
+		else if (puzzle->fixed.claims[r])
+			xpmu_claim(fixed, puzzle->resource, r, puzzle->fixed.value[r]);
+	}
+}
+
+static void map_piece(const struct piece *piece, int p, struct posed *posed)
+{
+	struct xpmu_reason reason = {};
+	struct xpmu_mapping mapping = {
+		.unit = &posed->unit,
+		.attr = &posed->attr[p],
+		.request = &posed->request[p],
+		.reason = &reason,
+	};
+
+	posed->attr[p] = (struct perf_event_attr){
+		.type = PERF_TYPE_RAW,
+		.config = CODE(p, random_below(piece->nr_ways)),
+		.sample_period = piece->samples,
+		.exclude_kernel = piece->filters,
+	};
+	xpmu_request_init(&posed->request[p], &posed->attr[p], posed->options[p]);
+	if (!xpmu_map(&mapping))
+		posed->mapped |= BIT(p);
+}
+
+void puzzle_pose(const struct puzzle *puzzle, struct posed *posed)
+{
+	posed->table = (struct xpmu_table){
+		.name = "puzzle",
+		.family = &family,
+		.counters = puzzle->counters,
+		.no_sampling = puzzle->no_sampling,
+		.no_filter = puzzle->no_filter,
+		.resources = { puzzle->resource, puzzle->nr_resources },
+		.rules = { posed->rules, 0 },
+		.synonyms = { posed->synonyms, puzzle->nr_pieces },
+	};
+	xpmu_unit_init(&posed->unit, &posed->table);
+	pose_fixed(puzzle, &posed->fixed);
+
+	for (int p = 0; p < puzzle->nr_pieces; p++) {
+		posed->synonyms[p].nr = puzzle->piece[p].nr_ways;
+		for (int w = 0; w < puzzle->piece[p].nr_ways; w++) {
+			posed->synonyms[p].code[w] = CODE(p, w);
+			pose_way(puzzle, &puzzle->piece[p].way[w], CODE(p, w), posed);
+		}
+	}
+
+	posed->mapped = 0;
+	for (int p = 0; p < puzzle->nr_pieces; p++)
+		map_piece(&puzzle->piece[p], p, posed);
+}

@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Allocation problems in a form of their own, with a brute-force referee that
+ * shares no code with the solver.
+ */
+#ifndef XPMU_TEST_PUZZLE_H
+#define XPMU_TEST_PUZZLE_H
+
+#include "core/map.h"
+#include "core/solver.h"
+
+#define PUZZLE_COUNTERS		6
+#define PUZZLE_RESOURCES	5
+#define PUZZLE_EVENTS		7
+#define PUZZLE_WAYS		3
+
+/* One raw code. For a service, 1 is a need, 2 a provision and 3 both. */
+struct way {
+	u32 counters;
+	bool claims[PUZZLE_RESOURCES];
+	u64 value[PUZZLE_RESOURCES];
+};
+
+#define WAY_NEEDS	1
+#define WAY_PROVIDES	2
+
+struct piece {
+	int nr_ways;
+	struct way way[PUZZLE_WAYS];
+	bool samples;
+	bool filters;
+};
+
+struct puzzle {
+	u32 counters, no_sampling, no_filter;
+	int nr_resources;
+	struct xpmu_resource resource[PUZZLE_RESOURCES];
+	struct way fixed;
+	int nr_pieces;
+	struct piece piece[PUZZLE_EVENTS];
+};
+
+/* The same seed gives the same numbers everywhere. */
+void random_seed(u64 seed);
+unsigned int random_below(unsigned int limit);
+
+void puzzle_generate(struct puzzle *puzzle);
+
+/* Whether the pieces in @set fit, with the rules in @ignored switched off. */
+bool referee_fits(const struct puzzle *puzzle, u32 set, u32 ignored);
+
+/* Whether this choice of a way and a counter for each piece in @set is legal. */
+bool referee_accepts(const struct puzzle *puzzle, u32 set, u32 ignored, const int *way,
+		     const int *counter);
+
+/* A puzzle written as a table, and its pieces mapped through it as raw events. */
+struct posed {
+	struct xpmu_rule rules[PUZZLE_EVENTS * PUZZLE_WAYS * (2 * PUZZLE_RESOURCES + 1)];
+	struct xpmu_synonyms synonyms[PUZZLE_EVENTS];
+	struct xpmu_table table;
+	struct xpmu_unit unit;
+	struct xpmu_claims fixed;
+	struct perf_event_attr attr[PUZZLE_EVENTS];
+	struct xpmu_option options[PUZZLE_EVENTS][XPMU_MAX_OPTIONS];
+	struct xpmu_request request[PUZZLE_EVENTS];
+	/* The pieces that the mapper accepted. */
+	u32 mapped;
+};
+
+/* The table's rows come in random order. */
+void puzzle_pose(const struct puzzle *puzzle, struct posed *posed);
+
+static inline int way_of(const struct xpmu_option *option)
+{
+	return (int)(option->code & 0xf);
+}
+
+static inline int piece_of(const struct posed *posed, const struct xpmu_request *request)
+{
+	return (int)(request - posed->request);
+}
+
+#endif /* XPMU_TEST_PUZZLE_H */

@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Groups come and go on one plan, as perf would have them, under the referee's eye. */
+#include <kselftest_harness.h>
+
+#include "core/plan.h"
+#include "lib/puzzle.h"
+
+#define PUZZLES		30000
+#define MOVES		12
+
+static struct puzzle puzzle;
+static struct posed posed;
+static struct xpmu_plan plan;
+static struct xpmu_problem problem;
+static struct xpmu_solver solver;
+static int searches;
+
+struct layout {
+	int way[PUZZLE_EVENTS];
+	int counter[PUZZLE_EVENTS];
+	u32 pieces;
+};
+
+static struct layout layout_now(void)
+{
+	struct layout layout = {};
+
+	for (u32 held = xpmu_plan_held(&plan); held;) {
+		unsigned int counter = xpmu_pop_bit(&held);
+		int p = piece_of(&posed, plan.event[counter]);
+
+		layout.pieces |= BIT(p);
+		layout.counter[p] = (int)counter;
+		layout.way[p] = way_of(plan.event[counter]->chosen);
+		if (plan.config[counter] != plan.event[counter]->chosen->config)
+			abort();
+	}
+	return layout;
+}
+
+static bool is_legal(const struct layout *layout)
+{
+	return referee_accepts(&puzzle, layout->pieces, 0, layout->way, layout->counter);
+}
+
+static bool stayed_put(const struct layout *before, const struct layout *after)
+{
+	for (u32 pieces = before->pieces; pieces;) {
+		unsigned int p = xpmu_pop_bit(&pieces);
+
+		if (before->way[p] != after->way[p] || before->counter[p] != after->counter[p])
+			return false;
+	}
+	return true;
+}
+
+static void take_out(u32 pieces)
+{
+	u32 placed = layout_now().pieces;
+
+	while (pieces) {
+		unsigned int p = xpmu_pop_bit(&pieces);
+
+		if (placed & BIT(p))
+			xpmu_plan_remove(&plan, &posed.request[p]);
+		else
+			xpmu_plan_withdraw(&plan, &posed.request[p]);
+	}
+}
+
+static bool commit(void)
+{
+	if (xpmu_plan_settled(&plan))
+		return true;
+
+	searches++;
+	if (!xpmu_plan_solve(&plan, &problem, &solver))
+		return false;
+	xpmu_plan_adopt(&plan, &problem, &solver);
+	return true;
+}
+
+static bool add_group(u32 group)
+{
+	u32 added = 0;
+
+	xpmu_plan_begin_group(&plan);
+	for (u32 todo = group; todo;) {
+		unsigned int p = xpmu_pop_bit(&todo);
+
+		if (!xpmu_plan_return(&plan, &posed.request[p]) &&
+		    xpmu_plan_add(&plan, &posed.request[p]) == XPMU_NO_ROOM)
+			break;
+		added |= BIT(p);
+	}
+
+	if (added == group && commit())
+		return true;
+	take_out(added);
+	return false;
+}
+
+static void start(int seed)
+{
+	random_seed(seed);
+	puzzle_generate(&puzzle);
+	puzzle.fixed = (struct way){};
+	puzzle_pose(&puzzle, &posed);
+	xpmu_plan_init(&plan, puzzle.counters, puzzle.resource);
+}
+
+static u32 random_subset(u32 set)
+{
+	return set & random_below(1 << PUZZLE_EVENTS);
+}
+
+TEST(group_goes_on_exactly_when_it_fits)
+{
+	int accepted = 0, refused = 0;
+
+	for (int move = 0; move < PUZZLES * MOVES; move++) {
+		struct layout before, after;
+		bool fits;
+		u32 group;
+
+		if (move % MOVES == 0)
+			start(move / MOVES);
+		if (!random_below(3))
+			take_out(random_subset(layout_now().pieces));
+
+		before = layout_now();
+		group = random_subset(posed.mapped & ~before.pieces);
+		if (!group)
+			continue;
+
+		fits = referee_fits(&puzzle, before.pieces | group, 0);
+		ASSERT_EQ(add_group(group), fits)
+			TH_LOG("move %d", move);
+		after = layout_now();
+
+		ASSERT_EQ(after.pieces, before.pieces | (fits ? group : 0));
+		ASSERT_EQ(plan.nr_waiting, 0U);
+		ASSERT_TRUE(fits ? is_legal(&after) : stayed_put(&before, &after));
+		accepted += fits;
+		refused += !fits;
+	}
+
+	TH_LOG("%d groups accepted, %d refused, %d searches", accepted, refused, searches);
+	EXPECT_GT(accepted, PUZZLES);
+	EXPECT_GT(refused, PUZZLES);
+}
+
+/* Whether @group fits with those in @layout held to their counters and codes. */
+static bool fits_beside(const struct layout *layout, u32 group)
+{
+	struct puzzle frozen = puzzle;
+
+	for (u32 pieces = layout->pieces; pieces;) {
+		unsigned int p = xpmu_pop_bit(&pieces);
+
+		frozen.piece[p].nr_ways = 1;
+		frozen.piece[p].way[0] = puzzle.piece[p].way[layout->way[p]];
+		frozen.piece[p].way[0].counters = BIT(layout->counter[p]);
+	}
+	return referee_fits(&frozen, layout->pieces | group, 0);
+}
+
+TEST(nobody_moves_unless_in_the_way)
+{
+	for (int seed = 0; seed < PUZZLES; seed++) {
+		start(seed);
+		for (int round = 0; round < 4; round++) {
+			struct layout before = layout_now(), after;
+			u32 group = random_subset(posed.mapped & ~before.pieces);
+			bool room = fits_beside(&before, group);
+
+			add_group(group);
+			after = layout_now();
+			ASSERT_TRUE(!room || stayed_put(&before, &after))
+				TH_LOG("seed %d", seed);
+		}
+	}
+}
+
+/* This is every context switch. */
+TEST(returning_group_needs_no_search)
+{
+	int searched_once = 0;
+
+	for (int seed = 0; seed < PUZZLES; seed++) {
+		struct layout first, second;
+
+		start(seed);
+		searches = 0;
+		if (!add_group(posed.mapped))
+			continue;
+		searched_once += searches;
+		first = layout_now();
+		take_out(posed.mapped);
+
+		searches = 0;
+		ASSERT_TRUE(add_group(posed.mapped));
+		second = layout_now();
+		ASSERT_EQ(searches, 0);
+		ASSERT_TRUE(stayed_put(&first, &second));
+	}
+	EXPECT_GT(searched_once, 1000);
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Run guest test programs, under xpmu or under the stock driver."""
+import re
+from dataclasses import replace
+
+from .guest import Guest, capture
+from .outcome import Outcome, Verdict, from_tap, judge
+from .steps import TOP
+
+STOCK_DIFFERENCES = TOP / "selftests/stock-differences.txt"
+
+
+def stock_differences(cpu: str) -> set[str]:
+    rows = [line.partition("#")[0].split() for line in STOCK_DIFFERENCES.read_text().splitlines()]
+    return {row[0] for row in rows if row and cpu in (row[1:] or [cpu])}
+
+
+def against_stock(outcome: Outcome, differences: set[str]) -> Outcome:
+    """A listed test must fail there: that is how we know that it can."""
+    if outcome.name not in differences or outcome.verdict is Verdict.SKIPPED:
+        return outcome
+    if outcome.verdict is Verdict.FAILED:
+        return judge(f"{outcome.name} fails, as listed", True)
+    return judge(outcome.name, False, f"it passes, but is in {STOCK_DIFFERENCES.name}")
+
+
+def run_programs(guest: Guest, programs: list[str]) -> list[Outcome]:
+    script = ["cat /sys/bus/event_source/devices/*/caps/xpmu_table >/dev/null 2>&1 && "
+              "echo driver=xpmu || echo driver=stock"]
+    script += [f"echo '@@ {program}'; {program}; echo \"@@ exit $?\"" for program in programs]
+    output, result = capture(replace(guest, command="\n".join(script), timeout=1200))
+
+    outcomes = []
+    for program in programs:
+        part = re.search(rf"^@@ {re.escape(program)}\n(.*?)(?:^@@ exit (\d+)$|\Z)", output,
+                         re.MULTILINE | re.DOTALL)
+        status = int(part[2]) if part and part[2] else None
+        outcomes += from_tap(program, part[1] if part else "", status)
+
+    if guest.driver == "stock":
+        differences = stock_differences(guest.cpu)
+        outcomes = [against_stock(outcome, differences) for outcome in outcomes]
+    return outcomes + [
+        judge("driver is the one asked for", output.startswith(f"driver={guest.driver}\n")),
+        judge("kernel is healthy", not result.fault, result.report())]

@@ -1,0 +1,92 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The linters. Any word from one of them is a failure."""
+import re
+import shutil
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from . import kernel, targets
+from .outcome import Outcome, judge
+from .steps import TOP, Command, RigError, run
+
+FOLDERS = [".ci", "core", "events", "scripts", "selftests", *(p.name for p in TOP.glob("arch-*"))]
+
+# Outside the kernel, these would have us use helpers that only the kernel has.
+KERNEL_ONLY_ADVICE = "PREFER_DEFINED_ATTRIBUTE_MACRO,PREFER_KERNEL_TYPES"
+KBUILD_STEP = re.compile(r"  (AR|CALL|CC|CHECK|GEN) +\S+$")
+
+
+def _files(*patterns: str) -> list[Path]:
+    return sorted(file.relative_to(TOP) for folder in FOLDERS for pattern in patterns
+                  for file in (TOP / folder).rglob(pattern))
+
+
+def _is_user_space(file: Path) -> bool:
+    return file.parts[:2] in (("selftests", "guest"), ("selftests", "host")) or \
+        file.name == "host.h"
+
+
+def _checkpatch() -> str:
+    command: Command = [kernel.source() / "scripts/checkpatch.pl", "--strict", "--quiet",
+                        "--terse", "--no-summary", "--show-types", "--no-tree", "--file"]
+    files = _files("*.[ch]")
+    in_kernel = [file for file in files if not _is_user_space(file)]
+    return run([*command, *in_kernel, "Kconfig"], cwd=TOP) + \
+        run([*command, f"--ignore={KERNEL_ONLY_ADVICE}", *filter(_is_user_space, files)], cwd=TOP)
+
+
+def _sparse_and_w1() -> str:
+    said = ""
+    for target in targets.TARGETS.values():
+        # In a build folder of its own, or other flags would have Kbuild redo the guest's.
+        with kernel.configured(target, flavour="lint") as tree:
+            tree.make("prepare", "W=1")
+            shutil.rmtree(tree.build / "drivers/perf/xpmu", ignore_errors=True)
+            lines = tree.make("W=1", "C=1", "drivers/perf/xpmu/").splitlines()
+
+        steps = Counter(line.split()[0] for line in lines if KBUILD_STEP.match(line))
+        if not steps["CC"] or steps["CHECK"] < steps["CC"]:
+            raise RigError(f"sparse checked {steps['CHECK']} of {steps['CC']} files")
+        said += "".join(f"{line}\n" for line in lines if not KBUILD_STEP.match(line))
+    return said
+
+
+def _kernel_doc() -> str:
+    return run([kernel.source() / "scripts/kernel-doc", "-none", *_files("*.h")], cwd=TOP)
+
+
+def _clang_tidy() -> str:
+    said = "".join(run(["make", "-s", "-C", f"selftests/{folder}", "tidy", "OUTPUT=unused",
+                        f"KDIR={kernel.source()}"], cwd=TOP) for folder in ("host", "guest"))
+    # It counts the warnings in system headers, which it does not show.
+    return "\n".join(line for line in said.splitlines() if not line.endswith(" generated."))
+
+
+def _shellcheck() -> str:
+    return run(["shellcheck", ".ci/run", "selftests/rig/init", *_files("*.sh")], cwd=TOP)
+
+
+def _flake8() -> str:
+    return run(["flake8", "--max-line-length=100", *_files("*.py")], cwd=TOP)
+
+
+def _mypy() -> str:
+    return run(["mypy", "--strict", "--no-error-summary", "--cache-dir=/dev/null",
+                "selftests/rig"], cwd=TOP)
+
+
+LINTERS: dict[str, Callable[[], str]] = {
+    "checkpatch": _checkpatch,
+    "sparse-and-W=1": _sparse_and_w1,
+    "kernel-doc": _kernel_doc,
+    "clang-tidy": _clang_tidy,
+    "shellcheck": _shellcheck,
+    "flake8": _flake8,
+    "mypy": _mypy,
+}
+
+
+def lint(name: str) -> list[Outcome]:
+    said = LINTERS[name]()
+    return [judge("clean", not said.strip(), said)]

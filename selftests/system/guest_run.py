@@ -1,0 +1,101 @@
+# SPDX-License-Identifier: GPL-2.0
+"""make run and make demo, as a user types them."""
+import os
+import pty
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from rig.steps import TOP, environment
+
+MAKE = ["make", "-s", "-C", TOP]
+
+
+def make(*words):
+    return subprocess.run(MAKE + list(words), env=environment(), stdin=subprocess.DEVNULL,
+                          capture_output=True, text=True)
+
+
+class Run(unittest.TestCase):
+    def assert_fails(self, message, *words):
+        done = make("run", *words)
+        self.assertNotEqual(done.returncode, 0)
+        self.assertIn(message, done.stderr)
+
+    def test_prints_only_what_the_command_prints(self):
+        done = make("run", "TARGET=armv7", "CMD=echo out; echo err >&2; printf no-newline")
+        self.assertEqual((done.returncode, done.stdout), (0, "out\nerr\nno-newline"))
+
+    def test_command_arrives_intact(self):
+        line = r'''x='a  "b"'; printf '%s\n' "$x" $(echo c) `echo d` '$(error e)' \#f,% '$('  '''
+        self.assertEqual(make("run", f"CMD={line}").stdout, 'a  "b"\nc\nd\n$(error e)\n#f,%\n$(\n')
+
+    def test_options_reach_the_guest(self):
+        with tempfile.TemporaryDirectory() as work:
+            Path(work, "greet").write_text("#!/bin/sh\necho hello\n")
+            Path(work, "other").touch()
+            done = make("run", "CPU=cortex-a7", "SMP=2", "DRIVER=stock", "APPEND=a=1 b=2",
+                        f"FILES={work}/greet {work}/other",
+                        "CMD=greet; nproc; grep -o 'xpmu.*' /proc/cmdline; "
+                        "grep -c c07 /proc/cpuinfo")
+        self.assertEqual(done.stdout, "hello\n2\nxpmu.enable=0 a=1 b=2\n2\n")
+
+    def test_own_device_tree_is_used(self):
+        with tempfile.TemporaryDirectory() as work:
+            dtb = Path(work, "my.dtb")
+            dtb.write_bytes(bytes.fromhex(make("run", "CMD=xxd -p /sys/firmware/fdt").stdout))
+            subprocess.run(["fdtput", "--type", "s", dtb, "/", "model", "my-board"], check=True)
+            done = make("run", f"DTB={dtb}", "CMD=cat /sys/firmware/devicetree/base/model")
+        self.assertEqual(done.stdout, "my-board\0")
+
+    def test_plain_perf_record_and_report_work(self):
+        done = make("run", "CMD=perf record workload && perf report")
+        self.assertRegex(done.stdout, r"\n +7\d\.\d+% +workload +workload +\[.\] three_quarters")
+
+    def test_runs_repeat(self):
+        first, second = (make("run", "CMD=perf stat -e cycles ls /") for _ in range(2))
+        self.assertRegex(first.stdout, r"\d{5,} +cycles")
+        self.assertEqual(first.stdout, second.stdout)
+
+    def test_background_job_does_not_hold_it_up(self):
+        self.assertEqual(make("run", "TIMEOUT=60", "CMD=yes >/dev/null &").returncode, 0)
+
+    def test_fails_with_the_command(self):
+        self.assert_fails("Error 7", "CMD=exit 7")
+
+    def test_fails_on_a_timeout(self):
+        self.assert_fails("timed out after 5 s", "TIMEOUT=5", "CMD=while :; do :; done")
+
+    def test_fails_when_the_kernel_does(self):
+        self.assert_fails("WARNING: staged", "CMD=echo 'WARNING: staged' >/dev/kmsg")
+        self.assert_fails("warned", "CMD=echo 512 >/proc/sys/kernel/tainted")
+        self.assert_fails("Kernel panic", "APPEND=rdinit=/bin/busybox", "CMD=true")
+
+    def test_bad_options_are_named(self):
+        for word, message in [("TARGET=vax", "unknown target 'vax'"), ("CPU=z80", "no CPU 'z80'"),
+                              ("DRIVER=x", "unknown driver 'x'"), ("SMP=9", "1 to 4 CPUs"),
+                              ("SMP=two", "not a number"), ("FILES=nil", "nil is not a file"),
+                              ("DTB=nil", "nil is not a file"), ("KDIR=/", "has no xpmu")]:
+            self.assert_fails(message, word, "CMD=true")
+
+    def test_without_a_command_there_is_a_shell(self):
+        terminal, guests_end = pty.openpty()
+        with subprocess.Popen(["timeout", "120", *MAKE, "run"], env=environment(),
+                              stdin=guests_end, stdout=subprocess.PIPE) as guest:
+            seen = b""
+            while b"# " not in seen and (data := guest.stdout.read1()):
+                seen += data
+            os.write(terminal, b"echo $((6 * 7)); exit\n")
+            seen += guest.stdout.read()
+        os.close(terminal)
+        os.close(guests_end)
+        self.assertIn(b"42\r\n", seen)
+        self.assertEqual(guest.returncode, 0)
+
+    def test_demo_shows_perf_on_xpmu(self):
+        done = make("demo")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        for shown in (r"xpmu: armv7_cortex_a15", r"\d{9} +rff", r"\d{9} +instructions",
+                      r"7[3-6]\.\d+% .* three_quarters", r"reason=r108: config"):
+            self.assertRegex(done.stdout, shown)

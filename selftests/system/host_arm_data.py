@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The ARMv7 tables against Arm's own lists: the pmu/*.json files of ARM-software/data."""
+import json
+import re
+import unittest
+
+from rig.steps import TOP
+
+ARM_DATA = TOP.parent / "shared/data/arm"
+EVENT = re.compile(r'\{ 0x(\w+), "(\w+)" \}')
+
+
+def table_events(source):
+    family = (TOP / "arch-armv7/family.c").read_text()
+    if "armv7_pmuv1" in source:
+        family = family.partition("/* PMUv2 */")[0]
+    missing = re.search(r"missing\[\] = \{(.*)\}", source)
+    events = {int(code, 16): name for code, name in EVENT.findall(family + source)}
+    for code in missing[1].split(",") if missing else []:
+        del events[int(code, 16)]
+    return events
+
+
+@unittest.skipUnless(ARM_DATA.is_dir(), f"Arm's event lists are not in {ARM_DATA}")
+class ArmData(unittest.TestCase):
+    def compare(self, cpu, only_arms=(), only_ours=(), names_below=0x100):
+        source = (TOP / f"events/arm/{cpu}.c").read_text()
+        data = json.loads((ARM_DATA / f"{cpu}.json").read_text())
+        ours = table_events(source)
+        arms = {event["code"]: event.get("name") for event in data["events"] if "code" in event}
+
+        self.assertEqual(set(arms) - set(ours), set(only_arms))
+        self.assertEqual(set(ours) - set(arms), set(only_ours))
+        for code, name in arms.items():
+            if name and code in ours and code < names_below:
+                self.assertEqual(ours[code], name)
+        self.assertIn(f"ARMV7_COUNTERS({data['counters']})", source)
+        self.assertIn(f"ARMV7_MIDR({data['cpuid'][:4]}, 0x{data['cpuid'][4:]})", source)
+
+    def test_cortex_a7(self):
+        self.compare("cortex-a7", only_arms=[0xc6])  # "Reserved"
+
+    def test_cortex_a8(self):
+        self.compare("cortex-a8", names_below=0x40)  # the rest are later cores' names
+
+    def test_cortex_a9(self):
+        self.compare("cortex-a9", only_arms=[0x08, 0x0e], only_ours=[0x11])  # by its manual
+
+    def test_cortex_a15(self):
+        self.compare("cortex-a15")
