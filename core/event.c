@@ -74,10 +74,6 @@ static int check_event(struct perf_event *event, struct draft *draft)
 	if (event->cpu >= 0 && !cpumask_test_cpu(event->cpu, &xpmu->cpus))
 		return xpmu_refuse(reason, -ENOENT, "cpu: %d is not a %s", event->cpu,
 				   xpmu->unit.table->name);
-	/* perf would refuse this after us, but without a reason. */
-	if (event->attr.aux_start_paused)
-		return xpmu_refuse(reason, -EOPNOTSUPP, "aux_start_paused: %s has no AUX area",
-				   xpmu->unit.table->name);
 
 	xpmu_request_init(&draft->request, &event->attr, draft->options);
 	return xpmu_map(&mapping);

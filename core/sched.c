@@ -18,76 +18,6 @@ static __always_inline void detach(struct xpmu_cpu *cpu, struct perf_event *even
 	event->hw.idx = -1;
 }
 
-static noinline int add_elsewhere(struct xpmu_cpu *cpu, struct perf_event *event, int flags)
-{
-	struct xpmu_event *xevent = to_xpmu_event(event);
-
-	cpu->newcomer = xevent;
-	switch (xpmu_plan_add(&cpu->plan, &xevent->request)) {
-	case XPMU_PLACED:
-		attach(cpu, event, flags & PERF_EF_START);
-		return 0;
-	case XPMU_WAITING:
-		xevent->start_when_placed = flags & PERF_EF_START;
-		return 0;
-	default:
-		xpmu_explain_starved(cpu, event, false);
-		return -EAGAIN;
-	}
-}
-
-/* perf calls this only inside a transaction, whose commit places those left waiting. */
-static int xpmu_pmu_add(struct perf_event *event, int flags)
-{
-	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
-
-	if (unlikely(!xpmu_plan_return(&cpu->plan, &to_xpmu_event(event)->request)))
-		return add_elsewhere(cpu, event, flags);
-
-	attach(cpu, event, flags & PERF_EF_START);
-	return 0;
-}
-
-static void xpmu_pmu_del(struct perf_event *event, int flags)
-{
-	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
-
-	if (likely(event->hw.idx >= 0))
-		detach(cpu, event);
-	else
-		xpmu_plan_withdraw(&cpu->plan, &to_xpmu_event(event)->request);
-	xpmu_update_userpage(event);
-}
-
-static void xpmu_pmu_start(struct perf_event *event, int flags)
-{
-	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
-
-	if (!event->hw.state || event->hw.idx < 0)
-		return;
-
-	xpmu_pause(cpu);
-	attach(cpu, event, true);
-	xpmu_resume(cpu);
-}
-
-static void xpmu_pmu_stop(struct perf_event *event, int flags)
-{
-	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
-
-	xpmu_pause(cpu);
-	xpmu_stop(cpu, event);
-	xpmu_resume(cpu);
-}
-
-static void xpmu_pmu_read(struct perf_event *event)
-{
-	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
-
-	if (!event->hw.state && xpmu_loaded(cpu, event->hw.idx))
-		xpmu_collect(cpu, event);
-}
-
 /* Solve for all events and move those that must. If there is no answer, change nothing. */
 static bool rearrange(struct xpmu_cpu *cpu)
 {
@@ -121,6 +51,107 @@ static bool rearrange(struct xpmu_cpu *cpu)
 static bool settle(struct xpmu_cpu *cpu)
 {
 	return xpmu_plan_settled(&cpu->plan) || rearrange(cpu);
+}
+
+static int enter_plan(struct xpmu_cpu *cpu, struct perf_event *event, int flags)
+{
+	struct xpmu_event *xevent = to_xpmu_event(event);
+
+	switch (xpmu_plan_add(&cpu->plan, &xevent->request)) {
+	case XPMU_PLACED:
+		attach(cpu, event, flags & PERF_EF_START);
+		return 0;
+	case XPMU_WAITING:
+		xevent->start_when_placed = flags & PERF_EF_START;
+		return 0;
+	default:
+		xpmu_explain_starved(cpu, event, false);
+		return -EAGAIN;
+	}
+}
+
+static __always_inline void leave_plan(struct xpmu_cpu *cpu, struct perf_event *event)
+{
+	if (likely(event->hw.idx >= 0))
+		detach(cpu, event);
+	else
+		xpmu_plan_withdraw(&cpu->plan, &to_xpmu_event(event)->request);
+}
+
+/*
+ * Before 6.12.80, perf schedules an inherited group with a software leader
+ * outside our transactions, and on CPUs that are not ours.
+ */
+static int add_alone(struct xpmu_cpu *cpu, struct perf_event *event, int flags)
+{
+	if (!cpu->ops)
+		return -EAGAIN;
+
+	xpmu_plan_begin_group(&cpu->plan);
+	if (enter_plan(cpu, event, flags))
+		return -EAGAIN;
+	if (settle(cpu))
+		return 0;
+
+	xpmu_explain_starved(cpu, event, true);
+	leave_plan(cpu, event);
+	return -EAGAIN;
+}
+
+static noinline int add_elsewhere(struct xpmu_cpu *cpu, struct perf_event *event, int flags)
+{
+	if (unlikely(!cpu->adding))
+		return add_alone(cpu, event, flags);
+
+	/* The commit places those left waiting. */
+	cpu->newcomer = to_xpmu_event(event);
+	return enter_plan(cpu, event, flags);
+}
+
+static int xpmu_pmu_add(struct perf_event *event, int flags)
+{
+	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
+
+	if (unlikely(!xpmu_plan_return(&cpu->plan, &to_xpmu_event(event)->request)))
+		return add_elsewhere(cpu, event, flags);
+
+	attach(cpu, event, flags & PERF_EF_START);
+	return 0;
+}
+
+static void xpmu_pmu_del(struct perf_event *event, int flags)
+{
+	leave_plan(this_xpmu_cpu(event->pmu), event);
+	xpmu_update_userpage(event);
+}
+
+static void xpmu_pmu_start(struct perf_event *event, int flags)
+{
+	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
+
+	if (!event->hw.state || event->hw.idx < 0)
+		return;
+
+	xpmu_pause(cpu);
+	attach(cpu, event, true);
+	xpmu_resume(cpu);
+}
+
+static void xpmu_pmu_stop(struct perf_event *event, int flags)
+{
+	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
+
+	xpmu_pause(cpu);
+	xpmu_stop(cpu, event);
+	xpmu_resume(cpu);
+}
+
+static void xpmu_pmu_read(struct perf_event *event)
+{
+	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
+
+	if (!event->hw.state && xpmu_loaded(cpu, event->hw.idx))
+		xpmu_collect(cpu, event);
 }
 
 /*
@@ -168,22 +199,21 @@ static void xpmu_pmu_end_txn(struct pmu *pmu)
 {
 	struct xpmu_cpu *cpu = this_xpmu_cpu(pmu);
 
-	if (cpu->adding)
+	if (cpu->adding) {
+		cpu->adding = false;
 		xpmu_pmu_enable(pmu);
+	}
 }
 
 static int xpmu_pmu_commit_txn(struct pmu *pmu)
 {
 	struct xpmu_cpu *cpu = this_xpmu_cpu(pmu);
 
-	if (!cpu->adding)
-		return 0;
-
-	if (unlikely(cpu->newcomer) && !settle(cpu)) {
+	if (cpu->adding && unlikely(cpu->newcomer) && !settle(cpu)) {
 		xpmu_explain_starved(cpu, cpu->newcomer->event, true);
 		return -EAGAIN;
 	}
-	xpmu_pmu_enable(pmu);
+	xpmu_pmu_end_txn(pmu);
 	return 0;
 }
 

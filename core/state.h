@@ -21,7 +21,7 @@ struct xpmu_workspace {
  * @ops: the backend's, one load closer
  * @pauses: how many pauses are in force
  * @started: the counters that are started in the hardware
- * @adding: whether the open transaction adds events
+ * @adding: whether a transaction that adds events is open
  * @newcomer: the last event of that transaction that could make it fail
  * @unit: a copy of the PMU's
  * @plan: where events are

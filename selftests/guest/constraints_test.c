@@ -3,9 +3,16 @@
 #include "../kernel/test-constraints.h"
 #include "lib/test.h"
 
-#define ON_CPU(code, ...)	event_open_cpu(RAW(code, USER, __VA_ARGS__), 0)
+#define ON_CPU(code, ...)	open_on_quiet_cpu(RAW(code, USER, __VA_ARGS__))
 #define JOIN(code, leader)	event_open(RAW(code, USER), leader)
 #define LEAD(code)		event_open(RAW(code, USER, OFF), NO_GROUP)
+
+/* Whoever prints this test's output would be counted too, so let it finish. */
+static int open_on_quiet_cpu(const struct perf_event_attr *attr)
+{
+	usleep(10000);
+	return event_open_cpu(attr, 0);
+}
 
 /* Run a group, and return what one of its events counted in that time. */
 static uint64_t counted(int leader, int fd)
@@ -54,6 +61,28 @@ TEST(failed_group_moves_nothing)
 	EXPECT_STREQ(file_text(REGISTER_DUMP), "0 0x80000008\n");
 	EXPECT_TRUE(last_reason_is("starved",
 				   "MUX cannot hold two values: pinned r1008:u (MUX_A), r1108:u"));
+}
+
+/* Each member of the child's group needs the solver: one to get on, one to be turned away. */
+TEST(inherited_group_under_a_software_leader)
+{
+	const struct perf_event_attr *dummy = ATTR(.type = PERF_TYPE_SOFTWARE, .inherit = 1,
+						   .config = PERF_COUNT_SW_DUMMY);
+	int fits = event_open(RAW(TEST_ON_PMN0, USER, .inherit = 1), event_open(dummy, NO_GROUP));
+	int clashes = event_open(RAW(TEST_MUX_B, USER, .inherit = 1), event_open(dummy, NO_GROUP));
+	pid_t child;
+
+	ASSERT_GE(ON_CPU(TEST_MUX_A, .pinned = 1), 0);
+	MUST(!ioctl(clashes, PERF_EVENT_IOC_RESET, 0));
+	child = fork();
+	if (!child) {
+		spin(100 * MILLION);
+		_exit(0);
+	}
+	reap(child);
+
+	EXPECT_GT(event_count(fits), 30 * MILLION);
+	EXPECT_EQ(event_count(clashes), 0ULL);
 }
 
 TEST(field_must_agree)

@@ -189,6 +189,7 @@ TEST(cycles_beside_pinned_cycles)
 	pin_to_cpu(sched_getcpu());
 	pinned = event_open_cpu(CYCLES(.pinned = 1), sched_getcpu());
 	fd = event_open(CYCLES(), NO_GROUP);
+	MUST(!ioctl(pinned, PERF_EVENT_IOC_RESET, 0) && !ioctl(fd, PERF_EVENT_IOC_RESET, 0));
 
 	spin(20 * MILLION);
 	EXPECT_TRUE(event_ran_throughout(pinned));
