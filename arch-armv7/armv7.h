@@ -28,12 +28,12 @@ extern const struct xpmu_ops armv7_pmuv2_ops;
 u32 armv7_probe_counters(void);
 
 /* probe.c: log why a node is left to the stock driver, and return -ENODEV. */
-int __init armv7_stand_aside(const struct device_node *node, const char *why);
+int armv7_stand_aside(const struct device_node *node, const char *why);
 
 /* irq.c */
-int __init armv7_find_irqs(struct armv7_pmu *pmu, struct platform_device *pdev);
-int __init armv7_request_irqs(struct armv7_pmu *pmu);
-void __init armv7_free_irqs(struct armv7_pmu *pmu);
+int armv7_find_irqs(struct armv7_pmu *pmu, struct platform_device *pdev);
+int armv7_request_irqs(struct armv7_pmu *pmu);
+void armv7_free_irqs(struct armv7_pmu *pmu);
 void armv7_enable_irq(struct xpmu *xpmu, unsigned int cpu);
 void armv7_disable_irq(struct xpmu *xpmu, unsigned int cpu);
 

@@ -30,7 +30,7 @@ static irqreturn_t armv7_interrupt(int irq, void *data)
 }
 
 /* The CPU of the node's @index'th interrupt; negative if this kernel has no such CPU. */
-static int __init cpu_of_irq(struct device_node *node, int index)
+static int cpu_of_irq(struct device_node *node, int index)
 {
 	struct device_node *cpu_node __free(device_node) =
 		of_parse_phandle(node, "interrupt-affinity", index);
@@ -40,7 +40,12 @@ static int __init cpu_of_irq(struct device_node *node, int index)
 	return index < nr_cpu_ids && cpu_possible(index) ? index : -ENODEV;
 }
 
-static int __init find_spis(struct armv7_pmu *pmu, struct platform_device *pdev, int nr_irqs)
+static bool route(int irq, unsigned int cpu)
+{
+	return num_possible_cpus() == 1 || !irq_force_affinity(irq, cpumask_of(cpu));
+}
+
+static int find_spis(struct armv7_pmu *pmu, struct platform_device *pdev, int nr_irqs)
 {
 	struct device_node *node = pdev->dev.of_node;
 	int nr_affine = of_count_phandle_with_args(node, "interrupt-affinity", NULL);
@@ -59,6 +64,9 @@ static int __init find_spis(struct armv7_pmu *pmu, struct platform_device *pdev,
 			continue;
 		if (cpumask_test_and_set_cpu(cpu, &pmu->xpmu.cpus))
 			return armv7_stand_aside(node, "a CPU has two interrupts");
+		/* No other CPU could clear it. */
+		if (cpu_online(cpu) && !route(irq, cpu))
+			return armv7_stand_aside(node, "an interrupt cannot be routed to its CPU");
 		per_cpu_ptr(pmu->line, cpu)->irq = irq;
 	}
 
@@ -68,11 +76,13 @@ static int __init find_spis(struct armv7_pmu *pmu, struct platform_device *pdev,
 }
 
 /* Find the interrupts, and with them the CPUs that the node is about. */
-int __init armv7_find_irqs(struct armv7_pmu *pmu, struct platform_device *pdev)
+int armv7_find_irqs(struct armv7_pmu *pmu, struct platform_device *pdev)
 {
 	int nr_irqs = platform_irq_count(pdev), irq;
 
-	if (nr_irqs <= 0)
+	if (nr_irqs < 0)
+		return nr_irqs;
+	if (!nr_irqs)
 		return armv7_stand_aside(pdev->dev.of_node, "it has no usable interrupt");
 
 	pmu->line = devm_alloc_percpu(&pdev->dev, struct armv7_line);
@@ -91,7 +101,7 @@ int __init armv7_find_irqs(struct armv7_pmu *pmu, struct platform_device *pdev)
 	return 0;
 }
 
-static void __init free_spis(struct armv7_pmu *pmu, unsigned int below_cpu)
+static void free_spis(struct armv7_pmu *pmu, unsigned int below_cpu)
 {
 	unsigned int cpu;
 
@@ -103,7 +113,7 @@ static void __init free_spis(struct armv7_pmu *pmu, unsigned int below_cpu)
 	}
 }
 
-int __init armv7_request_irqs(struct armv7_pmu *pmu)
+int armv7_request_irqs(struct armv7_pmu *pmu)
 {
 	unsigned long flags = IRQF_PERCPU | IRQF_NOBALANCING | IRQF_NO_THREAD | IRQF_NO_AUTOEN;
 	unsigned int cpu;
@@ -126,7 +136,7 @@ int __init armv7_request_irqs(struct armv7_pmu *pmu)
 	return 0;
 }
 
-void __init armv7_free_irqs(struct armv7_pmu *pmu)
+void armv7_free_irqs(struct armv7_pmu *pmu)
 {
 	if (pmu->private_irq)
 		free_percpu_irq(pmu->private_irq, pmu->line);
@@ -144,8 +154,8 @@ void armv7_enable_irq(struct xpmu *xpmu, unsigned int cpu)
 		return;
 	}
 
-	/* Only now is the CPU known to the interrupt controller. */
-	if (irq_force_affinity(irq, cpumask_of(cpu)) && num_possible_cpus() > 1)
+	/* A CPU that boots late is only now known to the interrupt controller. */
+	if (!route(irq, cpu))
 		pr_warn_once("cannot route interrupt %d to CPU %u\n", irq, cpu);
 	enable_irq(irq);
 }

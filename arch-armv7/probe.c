@@ -16,13 +16,13 @@ struct identity {
 	u32 counters;
 };
 
-int __init armv7_stand_aside(const struct device_node *node, const char *why)
+int armv7_stand_aside(const struct device_node *node, const char *why)
 {
 	pr_info("standing aside from %pOF on MIDR 0x%08x: %s\n", node, read_cpuid_id(), why);
 	return -ENODEV;
 }
 
-static void __init read_identity(void *data)
+static void read_identity(void *data)
 {
 	struct identity *identity = data;
 
@@ -31,7 +31,7 @@ static void __init read_identity(void *data)
 }
 
 /* The node's compatible only says that there is a PMU; the CPUs say which. */
-static int __init identify(struct xpmu *xpmu, struct device_node *node)
+static int identify(struct xpmu *xpmu, struct device_node *node)
 {
 	unsigned int cpu;
 
@@ -58,7 +58,7 @@ static int __init identify(struct xpmu *xpmu, struct device_node *node)
 	return xpmu->unit.table ? 0 : armv7_stand_aside(node, "none of its CPUs is online");
 }
 
-static int __init armv7_probe(struct platform_device *pdev)
+static int armv7_probe(struct platform_device *pdev)
 {
 	struct device_node *node = pdev->dev.of_node;
 	struct armv7_pmu *pmu;
@@ -99,26 +99,37 @@ static const struct of_device_id armv7_nodes[] = {
 };
 
 static struct platform_driver armv7_driver = {
+	.probe = armv7_probe,
 	.driver = {
 		.name = "xpmu-armv7",
 		.of_match_table = armv7_nodes,
+		.suppress_bind_attrs = true,
 	},
 };
 
+static bool __init have_node(void)
+{
+	struct device_node *node;
+
+	for_each_matching_node(node, armv7_nodes) {
+		if (of_device_is_available(node)) {
+			of_node_put(node);
+			return true;
+		}
+	}
+	return false;
+}
+
 static int __init armv7_init(void)
 {
-	struct device_node *node __free(device_node) = of_find_matching_node(NULL, armv7_nodes);
-
 	if (!xpmu_enabled())
 		return 0;
 
-	if (!node) {
+	if (!have_node())
 		pr_info("standing aside on MIDR 0x%08x: the device tree has no ARMv7 PMU node\n",
 			read_cpuid_id());
-		return 0;
-	}
-	return platform_driver_probe(&armv7_driver, armv7_probe);
+	return platform_driver_register(&armv7_driver);
 }
 
-/* After the device tree's devices are made, and before the stock driver's device_initcall. */
+/* Before the stock driver. On some SoCs (AM335x) the device itself comes much later. */
 subsys_initcall_sync(armv7_init);

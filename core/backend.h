@@ -61,16 +61,16 @@ struct xpmu {
 };
 
 /* False after xpmu.enable=0, when a backend must leave the hardware alone. */
-bool __init xpmu_enabled(void);
+bool xpmu_enabled(void);
 
 /*
  * The table for the CPU whose register @id_name reads @id, or the one that
  * xpmu.cpu= forces. With none, it logs why and the backend stands aside.
  */
-const struct xpmu_table *__init xpmu_pick_table(const char *backend, const char *id_name, u32 id);
+const struct xpmu_table *xpmu_pick_table(const char *backend, const char *id_name, u32 id);
 
 /* Reset the CPUs and offer the PMU to perf. A failure leaves nothing behind. */
-int __init xpmu_register(struct xpmu *xpmu);
+int xpmu_register(struct xpmu *xpmu);
 
 /* Serve an overflow interrupt, which is not an NMI. False if nothing overflowed. */
 bool xpmu_overflow(struct xpmu *xpmu, struct pt_regs *regs);

@@ -177,7 +177,7 @@ static int xpmu_pmu_check_period(struct perf_event *event, u64 period)
 	return err;
 }
 
-void __init xpmu_event_setup(struct pmu *pmu)
+void xpmu_event_setup(struct pmu *pmu)
 {
 	pmu->event_init = xpmu_pmu_event_init;
 	pmu->check_period = xpmu_pmu_check_period;

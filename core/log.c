@@ -150,7 +150,7 @@ static int log_show(struct seq_file *seq, void *unused)
 	return 0;
 }
 
-int __init xpmu_log_init(void)
+int xpmu_log_init(void)
 {
 	struct entry *entries;
 
@@ -167,7 +167,9 @@ int __init xpmu_log_init(void)
 		return -ENOMEM;
 	}
 
+	raw_spin_lock_irq(&log_lock);
 	for (int i = 0; i < LOG_ENTRIES; i++)
 		list_add_tail(&entries[i].list, &log_entries);
+	raw_spin_unlock_irq(&log_lock);
 	return 0;
 }

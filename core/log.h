@@ -15,6 +15,6 @@ enum xpmu_verdict {
 void xpmu_log(const struct perf_event *event, const struct xpmu_owner *owner,
 	      enum xpmu_verdict verdict, int error, const struct xpmu_reason *reason);
 
-int __init xpmu_log_init(void);
+int xpmu_log_init(void);
 
 #endif /* XPMU_LOG_H */

@@ -40,6 +40,10 @@ bool xpmu_overflow(struct xpmu *xpmu, struct pt_regs *regs)
 	u64 began = sched_clock();
 	u32 overflowed;
 
+	/* A misrouted interrupt, on a CPU that does not have this PMU */
+	if (unlikely(!cpu->ops))
+		return false;
+
 	/* Paused, reloading loses no event and a group's samples agree with each other. */
 	xpmu_pause(cpu);
 	overflowed = cpu->ops->ack();

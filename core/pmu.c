@@ -4,6 +4,7 @@
 
 #include <linux/cpuhotplug.h>
 #include <linux/moduleparam.h>
+#include <linux/mutex.h>
 
 #include "log.h"
 #include "state.h"
@@ -16,12 +17,12 @@ static char *forced_cpu;
 module_param_named(cpu, forced_cpu, charp, 0444);
 MODULE_PARM_DESC(cpu, "use this table, whatever the CPU says it is");
 
-bool __init xpmu_enabled(void)
+bool xpmu_enabled(void)
 {
 	return enable;
 }
 
-static const struct xpmu_table *__init forced_table(const char *backend)
+static const struct xpmu_table *forced_table(const char *backend)
 {
 	const struct xpmu_table *table = xpmu_table_by_name(forced_cpu);
 	struct xpmu_reason names;
@@ -37,7 +38,7 @@ static const struct xpmu_table *__init forced_table(const char *backend)
 	return NULL;
 }
 
-const struct xpmu_table *__init xpmu_pick_table(const char *backend, const char *id_name, u32 id)
+const struct xpmu_table *xpmu_pick_table(const char *backend, const char *id_name, u32 id)
 {
 	const struct xpmu_table *table;
 
@@ -79,22 +80,23 @@ static int xpmu_cpu_dying(unsigned int number, struct hlist_node *node)
 }
 
 /* What all PMUs share is set up with the first, so that standing aside costs nothing. */
-static int __init init_shared(void)
+static int init_shared(void)
 {
-	static bool done __initdata;
-	int err;
+	static DEFINE_MUTEX(lock);
+	static bool done;
+	int err = 0;
 
-	if (done)
-		return 0;
-
-	err = xpmu_log_init() ?:
-	      cpuhp_setup_state_multi(CPUHP_AP_PERF_XPMU_STARTING, "perf/xpmu:starting",
-				      xpmu_cpu_starting, xpmu_cpu_dying);
+	mutex_lock(&lock);
+	if (!done)
+		err = xpmu_log_init() ?:
+		      cpuhp_setup_state_multi(CPUHP_AP_PERF_XPMU_STARTING, "perf/xpmu:starting",
+					      xpmu_cpu_starting, xpmu_cpu_dying);
 	done = !err;
+	mutex_unlock(&lock);
 	return err;
 }
 
-static int __init start_pmu(struct xpmu *xpmu)
+static int start_pmu(struct xpmu *xpmu)
 {
 	const struct xpmu_table *table = xpmu->unit.table;
 	int err;
@@ -114,7 +116,7 @@ static int __init start_pmu(struct xpmu *xpmu)
 	return 0;
 }
 
-int __init xpmu_register(struct xpmu *xpmu)
+int xpmu_register(struct xpmu *xpmu)
 {
 	int err = init_shared();
 

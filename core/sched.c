@@ -222,7 +222,7 @@ static bool xpmu_pmu_filter(struct pmu *pmu, int cpu)
 	return !cpumask_test_cpu(cpu, &to_xpmu(pmu)->cpus);
 }
 
-void __init xpmu_sched_setup(struct pmu *pmu)
+void xpmu_sched_setup(struct pmu *pmu)
 {
 	pmu->add = xpmu_pmu_add;
 	pmu->del = xpmu_pmu_del;

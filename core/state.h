@@ -85,9 +85,9 @@ static inline struct perf_event *to_perf_event(const struct xpmu_request *reques
 }
 
 /* Each of these files fills in its part of a struct pmu. */
-void __init xpmu_event_setup(struct pmu *pmu);
-void __init xpmu_sched_setup(struct pmu *pmu);
-int __init xpmu_sysfs_setup(struct xpmu *xpmu);
-void __init xpmu_sysfs_free(struct xpmu *xpmu);
+void xpmu_event_setup(struct pmu *pmu);
+void xpmu_sched_setup(struct pmu *pmu);
+int xpmu_sysfs_setup(struct xpmu *xpmu);
+void xpmu_sysfs_free(struct xpmu *xpmu);
 
 #endif /* XPMU_STATE_H */

@@ -122,7 +122,7 @@ static struct attribute *caps_attrs[] = {
 static const struct attribute_group top_group = { .attrs = top_attrs };
 static const struct attribute_group caps_group = { .name = "caps", .attrs = caps_attrs };
 
-static struct row_group *__init alloc_group(const char *name, unsigned int nr_files)
+static struct row_group *alloc_group(const char *name, unsigned int nr_files)
 {
 	struct row_group *rows = kzalloc(struct_size(rows, files, nr_files), GFP_KERNEL);
 
@@ -138,7 +138,7 @@ static struct row_group *__init alloc_group(const char *name, unsigned int nr_fi
 	return rows;
 }
 
-static void __init free_group(struct row_group *rows)
+static void free_group(struct row_group *rows)
 {
 	if (!rows)
 		return;
@@ -149,8 +149,8 @@ static void __init free_group(struct row_group *rows)
 	kfree(rows);
 }
 
-static int __init add_file(struct row_group *rows, const char *name, const void *row,
-			   ssize_t (*show)(struct device *, struct device_attribute *, char *))
+static int add_file(struct row_group *rows, const char *name, const void *row,
+		    ssize_t (*show)(struct device *, struct device_attribute *, char *))
 {
 	struct row_file *file = &rows->files[rows->nr_files];
 	char *lower = kstrdup(name, GFP_KERNEL);
@@ -168,7 +168,7 @@ static int __init add_file(struct row_group *rows, const char *name, const void 
 	return 0;
 }
 
-static int __init add_fields(struct row_group *rows, const struct xpmu_family *family)
+static int add_fields(struct row_group *rows, const struct xpmu_family *family)
 {
 	int err = 0;
 
@@ -178,7 +178,7 @@ static int __init add_fields(struct row_group *rows, const struct xpmu_family *f
 	return err;
 }
 
-static int __init add_events(struct row_group *rows, const struct xpmu_event_list *events)
+static int add_events(struct row_group *rows, const struct xpmu_event_list *events)
 {
 	int err = 0;
 
@@ -188,7 +188,7 @@ static int __init add_events(struct row_group *rows, const struct xpmu_event_lis
 }
 
 /* After a failure too, xpmu_sysfs_free() cleans up. */
-int __init xpmu_sysfs_setup(struct xpmu *xpmu)
+int xpmu_sysfs_setup(struct xpmu *xpmu)
 {
 	const struct xpmu_table *table = xpmu->unit.table;
 	const struct xpmu_family *family = table->family;
@@ -213,7 +213,7 @@ int __init xpmu_sysfs_setup(struct xpmu *xpmu)
 	       add_events(groups->events, &table->events);
 }
 
-void __init xpmu_sysfs_free(struct xpmu *xpmu)
+void xpmu_sysfs_free(struct xpmu *xpmu)
 {
 	struct groups *groups;
 

@@ -1,8 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 """Which driver gets an ARMv7 PMU, and how its interrupts are bound."""
+import tempfile
 import unittest
+from pathlib import Path
 
 from rig.guest import Guest, capture
+from rig.steps import run
 from rig.targets import ARMV7
 
 WHO_DRIVES = """cd /sys/bus/event_source/devices/armv7_* || exit
@@ -37,6 +40,19 @@ class Boot(unittest.TestCase):
     def test_midr_decides_and_not_the_node(self):
         output, _ = self.boot(pmu_node=("s compatible arm,cortex-a7-pmu",))
         self.assertEqual(output, "armv7_cortex_a15 cortex-a15\n")
+
+    def test_node_on_a_bus_that_probes_late(self):
+        with tempfile.NamedTemporaryFile() as dtb:
+            Path(dtb.name).write_bytes(bytes.fromhex(self.boot("xxd -p /sys/firmware/fdt")[0]))
+            for edit in ("-ts /pmu status disabled", "-ts /bus compatible simple-pm-bus",
+                         "-ts /bus/pmu compatible arm,cortex-a15-pmu",
+                         "-tu /bus/pmu interrupts 1 7 260"):
+                run(["fdtput", "--auto-path", dtb.name, *edit.split()])
+            self.assertEqual(self.boot(dtb=Path(dtb.name))[0], "armv7_cortex_a15 cortex-a15\n")
+
+    def test_disabled_node_is_no_node(self):
+        _, log = self.boot("true", pmu_node=("s status disabled",))
+        self.assertIn("the device tree has no ARMv7 PMU node", log)
 
     def test_enable_0_hands_everything_back(self):
         output, log = self.boot(WHO_DRIVES + "; ! ls /proc/driver/xpmu 2>/dev/null",
