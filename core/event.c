@@ -134,6 +134,17 @@ static int check_group(struct perf_event *event, struct draft *draft)
 	return -EINVAL;
 }
 
+/* A raw code must open, but this one's zero need not be a silent one. */
+static void note_if_absent(struct perf_event *event, struct draft *draft, struct xpmu_owner owner)
+{
+	const struct xpmu_table *table = to_xpmu(event->pmu)->unit.table;
+
+	if (xpmu_table_misses(table, draft->options[0].code)) {
+		xpmu_say(&draft->work.reason, "config: %s does not count this event", table->name);
+		xpmu_log(event, &owner, XPMU_ABSENT, 0, &draft->work.reason);
+	}
+}
+
 static int open_event(struct perf_event *event)
 {
 	struct draft *draft __free(kfree) = kmalloc(sizeof(*draft), GFP_KERNEL);
@@ -145,11 +156,13 @@ static int open_event(struct perf_event *event)
 
 	xpmu_reason_clear(&draft->work.reason);
 	err = check_event(event, draft) ?: check_group(event, draft);
-	if (!err)
-		return create_event(event, &draft->request, owner);
+	if (err) {
+		xpmu_log(event, &owner, XPMU_REFUSED, err, &draft->work.reason);
+		return err;
+	}
 
-	xpmu_log(event, &owner, XPMU_REFUSED, err, &draft->work.reason);
-	return err;
+	note_if_absent(event, draft, owner);
+	return create_event(event, &draft->request, owner);
 }
 
 static int xpmu_pmu_event_init(struct perf_event *event)

@@ -34,6 +34,7 @@ struct entry {
 
 static const char *const verdict_names[] = {
 	[XPMU_REFUSED]	= "refused",
+	[XPMU_ABSENT]	= "absent",
 	[XPMU_STARVED]	= "starved",
 	[XPMU_STRANDED]	= "stranded",
 };

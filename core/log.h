@@ -7,6 +7,7 @@
 
 enum xpmu_verdict {
 	XPMU_REFUSED,	/* a system call failed */
+	XPMU_ABSENT,	/* it opened, but the CPU is known not to count it */
 	XPMU_STARVED,	/* its group cannot get onto the counters */
 	XPMU_STRANDED,	/* it was disabled when its provider left */
 };

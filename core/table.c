@@ -45,11 +45,18 @@ static const struct xpmu_named_event *find_code(const struct xpmu_event_list *ev
 	return NULL;
 }
 
-const struct xpmu_named_event *xpmu_table_event(const struct xpmu_table *table, u64 code)
+bool xpmu_table_misses(const struct xpmu_table *table, u64 code)
 {
 	for (unsigned int i = 0; i < table->missing.nr; i++)
 		if (table->missing.item[i] == code)
-			return NULL;
+			return true;
+	return false;
+}
+
+const struct xpmu_named_event *xpmu_table_event(const struct xpmu_table *table, u64 code)
+{
+	if (xpmu_table_misses(table, code))
+		return NULL;
 
 	return find_code(&table->family->events, code) ?: find_code(&table->events, code);
 }

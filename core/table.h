@@ -208,6 +208,8 @@ void xpmu_table_enlist(struct xpmu_table_link *link);
 const struct xpmu_table *xpmu_table_by_name(const char *name);
 const struct xpmu_table *xpmu_table_by_id(const char *backend, u32 id);
 
+bool xpmu_table_misses(const struct xpmu_table *table, u64 code);
+
 /* The named event with this code, if the CPU counts it. */
 const struct xpmu_named_event *xpmu_table_event(const struct xpmu_table *table, u64 code);
 

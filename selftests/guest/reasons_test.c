@@ -45,6 +45,17 @@ TEST(missing_generic_event)
 		       with_cpu("reason=ref-cycles: config: ", " has no such event"));
 }
 
+/* Cortex-A15 misses the first of these, and Cortex-A7 the second. */
+TEST(event_that_the_cpu_is_known_to_miss)
+{
+	ASSERT_GE(event_open(RAW(0x03), NO_GROUP), 0);
+	EXPECT_STREQ(last_entry(), "");
+
+	ASSERT_GE(event_open(RAW(0x06), NO_GROUP), 0);
+	ASSERT_GE(event_open(RAW(0x1b), NO_GROUP), 0);
+	EXPECT_TRUE(last_reason_is("absent", with_cpu("config: ", " does not count this event")));
+}
+
 /* The cycles event is in the group, but not in the way. */
 TEST(group_too_big)
 {
