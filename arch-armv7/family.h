@@ -23,6 +23,22 @@
 extern const struct xpmu_family armv7_pmuv1;
 extern const struct xpmu_family armv7_pmuv2;
 
+/* The map entries that are the same on every core. */
+#define ARMV7_GENERIC_MAP								\
+	[PERF_COUNT_HW_CPU_CYCLES]	= XPMU_CODE(ARMV7_CCNT),			\
+	[PERF_COUNT_HW_CACHE_REFERENCES] = XPMU_APPROX(0x04, "L1 data cache only"),	\
+	[PERF_COUNT_HW_CACHE_MISSES]	= XPMU_APPROX(0x03, "L1 data cache only"),	\
+	[PERF_COUNT_HW_BRANCH_MISSES]	= XPMU_CODE(0x10)
+
+#define ARMV7_CACHE_MAP									\
+	XPMU_CACHE(L1I, READ, MISS)	= XPMU_CODE(0x01),				\
+	XPMU_CACHE(ITLB, READ, MISS)	= XPMU_CODE(0x02),				\
+	XPMU_CACHE(ITLB, WRITE, MISS)	= XPMU_APPROX(0x02, "same as loads"),		\
+	XPMU_CACHE(BPU, READ, ACCESS)	= XPMU_CODE(0x12),				\
+	XPMU_CACHE(BPU, READ, MISS)	= XPMU_CODE(0x10),				\
+	XPMU_CACHE(BPU, WRITE, ACCESS)	= XPMU_APPROX(0x12, "same as loads"),		\
+	XPMU_CACHE(BPU, WRITE, MISS)	= XPMU_APPROX(0x10, "same as loads")
+
 /* The PMXEVTYPER value that counts event @number, but not at the @excluded levels. */
 u32 armv7_event_type(const struct xpmu_family *family, u8 number, unsigned int excluded);
 

@@ -90,6 +90,11 @@ struct xpmu_map_entry {
 	[PERF_COUNT_HW_CACHE_##cache][PERF_COUNT_HW_CACHE_OP_##op]		\
 	[PERF_COUNT_HW_CACHE_RESULT_##result]
 
+/* Both cache map entries, for a code that counts loads and stores alike. */
+#define XPMU_CACHE_COMBINED(cache, result, ...)					\
+	XPMU_CACHE(cache, READ, result) = XPMU_APPROX(__VA_ARGS__, "includes stores"),	\
+	XPMU_CACHE(cache, WRITE, result) = XPMU_APPROX(__VA_ARGS__, "includes loads")
+
 enum xpmu_rule_kind {
 	XPMU_RULE_ONLY_ON,
 	XPMU_RULE_CLAIMS,
