@@ -24,7 +24,11 @@ hooked_files() {
 
 try_patch() {
 	patch --directory="$work/tree" --strip=1 --force --silent --fuzz=0 \
-		--no-backup-if-mismatch --reject-file=- "$@" >&2
+		--no-backup-if-mismatch --reject-file=- "$@" >/dev/null
+}
+
+is_applied() {
+	try_patch --dry-run --reverse <"$1"
 }
 
 [ -n "${1:-}" ] || die "name the kernel tree: make install-kernel KDIR=..."
@@ -44,6 +48,7 @@ mkdir -p "$work/applied" "$work/tree"
 
 # Patch copies, so that a hook that does not apply leaves the tree as it was.
 # An installed xpmu keeps its patches, which is how an upgrade takes them out.
+# Any hook may also have been applied or reverted by other means, such as git.
 [ ! -d "$dest/patches" ] || cp -R "$dest/patches/." "$work/applied"
 hooked_files "$work/applied" "$top/patches" >"$work/hooked"
 while read -r file; do
@@ -53,11 +58,10 @@ done <"$work/hooked"
 
 find "$work/applied" -name '*.patch' | sort -r >"$work/undo"
 while read -r hook; do
-	try_patch --reverse <"$hook" ||
-		die "the installed hook ${hook##*/} has been edited; nothing was changed"
+	! is_applied "$hook" || try_patch --reverse <"$hook"
 done <"$work/undo"
 for hook in "$top"/patches/*.patch; do
-	try_patch <"$hook" ||
+	is_applied "$hook" || try_patch <"$hook" ||
 		die "${hook##*/} does not apply to $kdir; nothing was changed"
 done
 

@@ -52,6 +52,9 @@ done
 [ $# -gt 0 ] || exit 0
 
 echo "xpmu: installing $*" >&2
+# Another clone may be at it, and apt-get update does not wait for its lock.
+exec 9</var/lib/apt
+flock 9
 # One broken source that we do not use must not stop us; the install decides.
 as_root apt-get -qq update >&2 || true
 as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 \

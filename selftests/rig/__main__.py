@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """The Makefile's way in: python3 -m rig run|check|test."""
+import signal
 import sys
 
 from . import run, suites
@@ -9,6 +10,7 @@ ACTIONS = {"run": run.main, "check": suites.check, "test": suites.test}
 
 if len(sys.argv) != 2 or sys.argv[1] not in ACTIONS:
     sys.exit(f"usage: python3 -m rig {'|'.join(ACTIONS)}")
+signal.signal(signal.SIGTERM, signal.default_int_handler)
 try:
     sys.exit(ACTIONS[sys.argv[1]]())
 except RigError as error:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from .steps import say
+from .steps import RigError, say
 
 ROOT = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").resolve() / "xpmu"
 UNUSED_SECONDS = 24 * 3600
@@ -54,6 +54,18 @@ def entry(kind: str, key: str, fill: Callable[[Path], None]) -> Path:
                 partial.rename(folder)
     os.utime(folder)
     return folder
+
+
+def entry_for(kind: str, inputs: list[str | Path], fill: Callable[[Path], None]) -> Path:
+    """The entry that `fill` makes from `inputs`, which must hold still meanwhile."""
+    key = digest(*inputs)
+
+    def fill_and_verify(folder: Path) -> None:
+        fill(folder)
+        if digest(*inputs) != key:
+            raise RigError(f"the sources changed while the {kind} was being built; run it again")
+
+    return entry(kind, key, fill_and_verify)
 
 
 def _drop_unused(kind: Path) -> None:

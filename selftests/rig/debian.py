@@ -3,7 +3,7 @@
 import platform
 from pathlib import Path
 
-from .steps import Command, RigError, run
+from .steps import Command, RigError, run, say
 
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 
@@ -17,7 +17,8 @@ def _sources() -> str:
     listing = run(["apt-get", "indextargets", "--no-release-info", "--format",
                    "$(REPO_URI) $(RELEASE) $(COMPONENT)", "Identifier: Packages"])
     suites = [f" {codename()}{suffix} main" for suffix in ("", "-updates", "-security")]
-    lines = sorted({line for line in listing.splitlines() if line.endswith(tuple(suites))})
+    lines = sorted({line for line in listing.splitlines()
+                    if line.endswith(tuple(suites)) and not line.startswith("cdrom:")})
     if not lines:
         raise RigError(f"APT has no source for Debian '{codename()}'")
     return "".join(f"deb [signed-by={KEYRING}] {line}\n" for line in lines)
@@ -48,7 +49,11 @@ def unpack(packages: list[str], arch: str, root: Path, work: Path) -> None:
     apt: Command = ["apt-get", "--quiet", "--yes"]
     apt += [f"--option={name}={value}" for name, value in settings.items()]
 
-    run(apt + ["update", "--error-on=any"], f"reading Debian's package lists for {arch}")
+    try:
+        run(apt + ["update"], f"reading Debian's package lists for {arch}")
+    except RigError as error:
+        # A vendor's source can look like Debian's, and then fails on Debian's keys.
+        say(f"going on without some sources; {error}")
     run(apt + ["install", "--download-only", "--no-install-recommends", *packages],
         f"downloading {' and '.join(packages)} for {arch}")
     for deb in sorted((work / "archives").glob("*.deb")):

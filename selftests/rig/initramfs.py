@@ -66,9 +66,9 @@ def _selftests(target: Target) -> Path:
                  f"CROSS_COMPILE={target.cross_compile}"], f"building the {target.name} selftests")
             _archive(Path(root), folder / "root.cpio")
 
-    key = cache.digest(target.name, kernel.release(), GUEST_TESTS, TOP / "selftests/kernel",
-                       Path(__file__))
-    return cache.entry("selftests", key, fill) / "root.cpio"
+    return cache.entry_for("selftests", [target.name, kernel.release(), GUEST_TESTS,
+                                         TOP / "selftests/kernel", Path(__file__)],
+                           fill) / "root.cpio"
 
 
 def _this_run(command: str, files: list[Path], root: Path) -> None:

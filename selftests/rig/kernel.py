@@ -121,9 +121,8 @@ def images(target: Target, kdir: Path | None = None) -> Path:
     sources = [TOP / name for name in ("Kbuild", "Kconfig", "core", "events", "patches",
                                        "selftests/kernel")] + sorted(TOP.glob("arch-*"))
     compiler = run([f"{target.cross_compile}gcc", "--version"])
-    key = cache.digest(release(), compiler, repr(target), Path(__file__), INSTALLER,
-                       *_fragments(target), *sources)
-    return cache.entry("image", key, build)
+    return cache.entry_for("image", [release(), compiler, repr(target), Path(__file__), INSTALLER,
+                                     *_fragments(target), *sources], build)
 
 
 def _copy_files(folder: Path, to: Path) -> None:

@@ -42,6 +42,11 @@ def run(command: Command, doing: str = "", cwd: Path | None = None) -> str:
                 process.wait(PROGRESS_SECONDS)
             except subprocess.TimeoutExpired:
                 pass
+            except BaseException:
+                # It must not go on working in the cache once our lock is gone.
+                process.terminate()
+                process.wait()
+                raise
             output = Path(log.name).read_text(errors="replace")
             if process.returncode is not None:
                 break

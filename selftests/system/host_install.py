@@ -63,6 +63,12 @@ class InstallKernel(unittest.TestCase):
         self.assertEqual(self.install().returncode, 0)
         self.assertEqual([mine.exists(), built.exists(), old.exists()], [True, True, False])
 
+    def test_reverted_hooks_are_applied_again(self):
+        self.install()
+        shutil.copytree(self.pristine(), self.tree, dirs_exist_ok=True)
+        self.assertEqual(self.install().returncode, 0)
+        self.assertEqual((self.tree / "drivers/perf/Makefile").read_text().count("xpmu/"), 1)
+
     def test_other_version_is_refused(self):
         self.edit("Makefile", "PATCHLEVEL = 12", "PATCHLEVEL = 6")
         self.assert_refused("is Linux 6.6; xpmu needs 6.12")
@@ -80,4 +86,5 @@ class InstallKernel(unittest.TestCase):
         for words in (["init"], ["add", "."], ["commit", "-m", "base"],
                       ["am", *sorted(TOP.glob("patches/*.patch"))]):
             run(git + words)
-        self.assertIn("XPMU_STARTING", (self.tree / "include/linux/cpuhotplug.h").read_text())
+        self.assertEqual(self.install().returncode, 0)
+        self.assertEqual((self.tree / FILES[-1]).read_text().count("XPMU_STARTING"), 1)
