@@ -3,6 +3,7 @@
 #include "lib/test.h"
 
 #define PERIOD		1000003ULL
+#define CLIENT		"/sys/kernel/debug/xpmu_client"
 
 static void set_period(int fd, uint64_t period)
 {
@@ -236,10 +237,10 @@ static uint64_t client_value(const char *report, const char *key)
 
 TEST(kernel_client_gets_its_callbacks)
 {
-	const char *report = file_text("/sys/kernel/debug/xpmu_client");
+	const char *report = file_text(CLIENT);
 	uint64_t callbacks;
 
-	if (!*report)
+	if (access(CLIENT, F_OK))
 		SKIP(return, "needs CONFIG_XPMU_SELFTESTS and debugfs");
 
 	callbacks = client_value(report, "callbacks=");
