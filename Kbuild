@@ -7,15 +7,16 @@ xpmu-tables = $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/events/$(1)/*.c
 obj-$(CONFIG_XPMU) += xpmu.o
 
 # Pure: these build for the host too.
-xpmu-y := $(addprefix core/, claims.o conflict.o map.o names.o plan.o reason.o request.o \
-			     solver.o table.o)
+xpmu-y := $(addprefix core/, check.o claims.o conflict.o map.o names.o plan.o reason.o \
+			     request.o retry.o solver.o table.o)
 # The perf driver
-xpmu-y += $(addprefix core/, event.o explain.o log.o overflow.o pmu.o sched.o sysfs.o)
+xpmu-y += $(addprefix core/, event.o explain.o log.o overflow.o pmu.o roster.o sched.o sysfs.o)
 
 xpmu-$(CONFIG_XPMU_ARMV7) += $(call xpmu-tables,arm) \
 			     $(addprefix arch-armv7/, counters.o family.o irq.o probe.o)
 
 ifdef CONFIG_XPMU_SELFTESTS
 xpmu-y += selftests/kernel/client.o
-xpmu-$(CONFIG_XPMU_ARMV7) += $(addprefix selftests/kernel/, armv7-registers.o test-constraints.o)
+xpmu-$(CONFIG_XPMU_ARMV7) += $(addprefix selftests/kernel/, armv7-registers.o test-constraints.o \
+							    test-faulty.o)
 endif

@@ -105,7 +105,9 @@ static int decode(struct xpmu_mapping *mapping, u64 code)
 	.width		= 32,			\
 	.overflow_bit	= 32,			\
 	.format		= XPMU_LIST(format),	\
-	.decode		= decode
+	.decode		= decode,		\
+	.max_offers	= 2,			\
+	.registers	= XPMU_ON_HOST(armv7_list_registers)
 
 const struct xpmu_family armv7_pmuv1 = {
 	ARMV7_FAMILY,

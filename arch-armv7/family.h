@@ -15,6 +15,21 @@
 /* Not an event number: Linux's raw code for the cycle counter. */
 #define ARMV7_CCNT		0xff
 
+/* PMCR, which older manuals call PMNC */
+#define PMCR_E		BIT(0)
+#define PMCR_N		GENMASK(15, 11)
+
+/* The hardware's number for the cycle counter is 31, and for event counter n it is n. */
+static inline u32 armv7_to_hardware(u32 counters)
+{
+	return ror32(counters, 1);
+}
+
+static inline u32 armv7_from_hardware(u32 bits)
+{
+	return rol32(bits, 1);
+}
+
 /* Any revision of a part. */
 #define ARMV7_MIDR(implementer, part) \
 	{ .value = (u32)(implementer) << 24 | 0xf << 16 | (part) << 4, .mask = 0xff0ffff0 }
@@ -31,7 +46,8 @@ extern const struct xpmu_family armv7_pmuv2;
 	[PERF_COUNT_HW_BRANCH_MISSES]	= XPMU_CODE(0x10)
 
 #define ARMV7_CACHE_MAP									\
-	XPMU_CACHE(L1I, READ, MISS)	= XPMU_CODE(0x01),				\
+	[PERF_COUNT_HW_CACHE_L1I][PERF_COUNT_HW_CACHE_OP_READ]				\
+	[PERF_COUNT_HW_CACHE_RESULT_MISS] = XPMU_CODE(0x01),				\
 	XPMU_CACHE(ITLB, READ, MISS)	= XPMU_CODE(0x02),				\
 	XPMU_CACHE(ITLB, WRITE, MISS)	= XPMU_APPROX(0x02, "same as loads"),		\
 	XPMU_CACHE(BPU, READ, ACCESS)	= XPMU_CODE(0x12),				\
@@ -41,5 +57,9 @@ extern const struct xpmu_family armv7_pmuv2;
 
 /* The PMXEVTYPER value that counts event @number, but not at the @excluded levels. */
 u32 armv7_event_type(const struct xpmu_family *family, u8 number, unsigned int excluded);
+
+/* The family's @registers. */
+unsigned int armv7_list_registers(const struct xpmu_unit *unit, const struct xpmu_plan *plan,
+				  struct xpmu_register_value *list);
 
 #endif /* XPMU_ARMV7_FAMILY_H */

@@ -3,7 +3,6 @@
 #ifndef XPMU_ARMV7_REGS_H
 #define XPMU_ARMV7_REGS_H
 
-#include <linux/bitops.h>
 #include <linux/lockdep.h>
 #include <asm/barrier.h>
 #include <asm/cp15.h>
@@ -18,21 +17,6 @@
 #define PMXEVCNTR	__ACCESS_CP15(c9, 0, c13, 2)
 #define PMINTENSET	__ACCESS_CP15(c9, 0, c14, 1)
 #define PMINTENCLR	__ACCESS_CP15(c9, 0, c14, 2)
-
-/* PMCR, which older manuals call PMNC */
-#define PMCR_E		BIT(0)
-#define PMCR_N		GENMASK(15, 11)
-
-/* The hardware's number for the cycle counter is 31, and for event counter n it is n. */
-static inline u32 armv7_to_hardware(u32 counters)
-{
-	return ror32(counters, 1);
-}
-
-static inline u32 armv7_from_hardware(u32 bits)
-{
-	return rol32(bits, 1);
-}
 
 /* Point PMXEVTYPER and PMXEVCNTR at a counter. An interrupt could point them elsewhere. */
 static inline void armv7_select(unsigned int counter)

@@ -65,7 +65,8 @@ bool xpmu_enabled(void);
 
 /*
  * The table for the CPU whose register @id_name reads @id, or the one that
- * xpmu.cpu= forces. With none, it logs why and the backend stands aside.
+ * xpmu.cpu= forces. With none, or a faulty one, it logs why and the backend
+ * stands aside.
  */
 const struct xpmu_table *xpmu_pick_table(const char *backend, const char *id_name, u32 id);
 

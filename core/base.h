@@ -9,6 +9,7 @@
 
 #ifdef __KERNEL__
 #include <linux/bitops.h>
+#include <linux/ctype.h>
 #include <linux/errno.h>
 #include <linux/init.h>
 #include <linux/kernel.h>

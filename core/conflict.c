@@ -88,18 +88,15 @@ struct xpmu_conflict xpmu_find_conflict(struct xpmu_solver *solver,
 	return conflict;
 }
 
-static void say_counters(struct xpmu_reason *reason, const struct xpmu_table *table,
+static void say_shortage(struct xpmu_reason *reason, const struct xpmu_table *table,
 			 const struct xpmu_conflict *conflict)
 {
 	unsigned int nr = hweight32(conflict->counters);
 
 	xpmu_say(reason, "%u events compete for %u counter%s (", hweight32(conflict->events), nr,
 		 nr == 1 ? "" : "s");
-	for (u32 counters = conflict->counters; counters;) {
-		const char *name = table->family->counter_names[xpmu_pop_bit(&counters)];
-
-		xpmu_say(reason, "%s%s", name, counters ? " " : ")");
-	}
+	xpmu_say_counters(reason, table, conflict->counters);
+	xpmu_say(reason, ")");
 }
 
 static void say_resource(struct xpmu_reason *reason, const struct xpmu_resource *resource)
@@ -149,7 +146,7 @@ void xpmu_say_conflict(struct xpmu_reason *reason, const struct xpmu_table *tabl
 		       const struct xpmu_problem *problem, const struct xpmu_conflict *conflict)
 {
 	if (!conflict->resources)
-		say_counters(reason, table, conflict);
+		say_shortage(reason, table, conflict);
 
 	for (u32 resources = conflict->resources; resources;) {
 		say_resource(reason, &problem->resources[xpmu_pop_bit(&resources)]);

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Opening an event: map it, and see that its group can ever run. */
 #include <linux/cleanup.h>
-#include <linux/cred.h>
 #include <linux/slab.h>
 
 #include "conflict.h"
 #include "log.h"
 #include "map.h"
-#include "state.h"
+#include "roster.h"
 
 /* What an event is built in, until its size is known. */
 struct draft {
@@ -16,18 +15,20 @@ struct draft {
 	struct xpmu_workspace work;
 };
 
-static struct xpmu_owner current_owner(void)
-{
-	return (struct xpmu_owner){ .uid = current_euid(), .pid = task_tgid_vnr(current) };
-}
-
 static void destroy_event(struct perf_event *event)
 {
-	kfree(to_xpmu_event(event));
+	struct xpmu_event *xevent = to_xpmu_event(event);
+	struct xpmu_record *record = xevent->record;
+
+	if (record->event == event) {
+		xpmu_log_closed(record->group);
+		xpmu_record_free(record);
+	}
+	kfree(xevent);
 }
 
 static int create_event(struct perf_event *event, const struct xpmu_request *request,
-			struct xpmu_owner owner)
+			struct xpmu_record *record)
 {
 	struct xpmu_event *xevent;
 
@@ -35,7 +36,7 @@ static int create_event(struct perf_event *event, const struct xpmu_request *req
 	if (!xevent)
 		return -ENOMEM;
 
-	*xevent = (struct xpmu_event){ .event = event, .owner = owner };
+	*xevent = (struct xpmu_event){ .event = event, .record = record };
 	xpmu_request_copy(&xevent->request, &event->attr, xevent->options, request);
 	event->pmu_private = xevent;
 	event->destroy = destroy_event;
@@ -67,6 +68,7 @@ static int check_event(struct perf_event *event, struct draft *draft)
 	struct xpmu_mapping mapping = {
 		.unit = &xpmu->unit,
 		.attr = &event->attr,
+		.per_task = event->attach_state & PERF_ATTACH_TASK,
 		.request = &draft->request,
 		.reason = reason,
 	};
@@ -135,34 +137,41 @@ static int check_group(struct perf_event *event, struct draft *draft)
 }
 
 /* A raw code must open, but this one's zero need not be a silent one. */
-static void note_if_absent(struct perf_event *event, struct draft *draft, struct xpmu_owner owner)
+static void note_if_absent(struct perf_event *event, struct draft *draft)
 {
 	const struct xpmu_table *table = to_xpmu(event->pmu)->unit.table;
 
 	if (xpmu_table_misses(table, draft->options[0].code)) {
 		xpmu_say(&draft->work.reason, "config: %s does not count this event", table->name);
-		xpmu_log(event, &owner, XPMU_ABSENT, 0, &draft->work.reason);
+		xpmu_log(event, &to_xpmu_event(event)->record->owner, XPMU_ABSENT, 0,
+			 &draft->work.reason);
 	}
 }
 
 static int open_event(struct perf_event *event)
 {
 	struct draft *draft __free(kfree) = kmalloc(sizeof(*draft), GFP_KERNEL);
-	struct xpmu_owner owner = current_owner();
+	struct xpmu_record *record __free(kfree) = xpmu_record_alloc(event);
 	int err;
 
-	if (!draft)
+	if (!draft || !record)
 		return -ENOMEM;
 
 	xpmu_reason_clear(&draft->work.reason);
 	err = check_event(event, draft) ?: check_group(event, draft);
 	if (err) {
-		xpmu_log(event, &owner, XPMU_REFUSED, err, &draft->work.reason);
+		xpmu_log(event, &record->owner, XPMU_REFUSED, err, &draft->work.reason);
 		return err;
 	}
 
-	note_if_absent(event, draft, owner);
-	return create_event(event, &draft->request, owner);
+	err = create_event(event, &draft->request, record);
+	if (err)
+		return err;
+
+	xpmu_log_opened(event);
+	note_if_absent(event, draft);
+	xpmu_record_publish(no_free_ptr(record));
+	return 0;
 }
 
 static int xpmu_pmu_event_init(struct perf_event *event)
@@ -172,14 +181,14 @@ static int xpmu_pmu_event_init(struct perf_event *event)
 	/* What was accepted once must not make fork() fail, however its group has changed. */
 	if (parent && parent->pmu == event->pmu)
 		return create_event(event, &to_xpmu_event(parent)->request,
-				    to_xpmu_event(parent)->owner);
+				    to_xpmu_event(parent)->record);
 
 	return is_ours(event) ? open_event(event) : -ENOENT;
 }
 
 static int xpmu_pmu_check_period(struct perf_event *event, u64 period)
 {
-	struct xpmu_owner owner = current_owner();
+	struct xpmu_owner owner = xpmu_current_owner();
 	struct xpmu_reason reason;
 	int err;
 

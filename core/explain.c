@@ -4,6 +4,7 @@
 #include "conflict.h"
 #include "explain.h"
 #include "log.h"
+#include "roster.h"
 
 /* perf schedules groups in this order, and rotates them only among equals. */
 enum rank {
@@ -54,22 +55,33 @@ static struct xpmu_conflict explain(struct xpmu_cpu *cpu)
 	return conflict;
 }
 
+static void blame(struct xpmu_cpu *cpu, struct perf_event *event, enum xpmu_verdict verdict)
+{
+	struct xpmu_record *record = to_xpmu_event(event)->record;
+
+	xpmu_record_blame(record, verdict, &cpu->work.reason);
+	xpmu_log(event, &record->owner, verdict, 0, &cpu->work.reason);
+}
+
 void xpmu_explain_starved(struct xpmu_cpu *cpu, struct perf_event *event, bool in_plan)
 {
-	struct xpmu_event *opened = to_xpmu_event(event->parent ?: event);
+	struct xpmu_event *xevent = to_xpmu_event(event);
 	struct xpmu_problem *problem = &cpu->work.problem;
 	u32 digest = digest_blockers(&cpu->plan, event);
 
+	xevent->starved = digest;
+	xevent->ran_before = event->total_time_running;
+
 	/* A starved group fails at every context switch. */
-	if (!digest || digest == READ_ONCE(opened->blamed))
+	if (!digest || digest == READ_ONCE(xevent->record->blamed))
 		return;
-	WRITE_ONCE(opened->blamed, digest);
+	WRITE_ONCE(xevent->record->blamed, digest);
 
 	xpmu_plan_problem(&cpu->plan, problem);
 	if (!in_plan)
-		problem->event[problem->nr_events++] = &to_xpmu_event(event)->request;
+		problem->event[problem->nr_events++] = &xevent->request;
 	explain(cpu);
-	xpmu_log(event, &opened->owner, XPMU_STARVED, 0, &cpu->work.reason);
+	blame(cpu, event, XPMU_STARVED);
 }
 
 struct perf_event *xpmu_explain_stranded(struct xpmu_cpu *cpu)
@@ -79,6 +91,6 @@ struct perf_event *xpmu_explain_stranded(struct xpmu_cpu *cpu)
 
 	xpmu_plan_problem(&cpu->plan, problem);
 	event = to_perf_event(problem->event[__fls(explain(cpu).events)]);
-	xpmu_log(event, &to_xpmu_event(event)->owner, XPMU_STRANDED, 0, &cpu->work.reason);
+	blame(cpu, event, XPMU_STRANDED);
 	return event;
 }

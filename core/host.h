@@ -3,11 +3,13 @@
 #ifndef XPMU_HOST_H
 #define XPMU_HOST_H
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include <linux/perf_event.h>
 #include <linux/types.h>
@@ -24,6 +26,18 @@ typedef __u64 u64;
 #define __ffs(mask)		((unsigned int)__builtin_ctz(mask))
 #define hweight32(mask)		((unsigned int)__builtin_popcount(mask))
 #define likely(condition)	__builtin_expect(!!(condition), 1)
+
+static inline u32 ror32(u32 word, unsigned int shift)
+{
+	return word >> (shift & 31) | word << (-shift & 31);
+}
+
+static inline u32 rol32(u32 word, unsigned int shift)
+{
+	return ror32(word, -shift);
+}
+
+#define __always_unused		__attribute__((__unused__))
 
 /* kselftest.h has these two as well. */
 #ifndef ARRAY_SIZE

@@ -5,6 +5,7 @@
  */
 #include <linux/capability.h>
 #include <linux/cred.h>
+#include <linux/jiffies.h>
 #include <linux/proc_fs.h>
 #include <linux/seq_file.h>
 #include <linux/slab.h>
@@ -12,27 +13,41 @@
 
 #include "log.h"
 #include "names.h"
+#include "retry.h"
 
 #define CREATE_TRACE_POINTS
 #include "trace.h"
 
 #define LOG_ENTRIES	64
 #define USER_ENTRIES	(LOG_ENTRIES / 2)
+/* A call that comes later than this is not taken for a retry. */
+#define RETRY_JIFFIES	(10 * HZ)
 
+struct occasion {
+	struct xpmu_owner owner;
+	u64 time;
+};
+
+/*
+ * Of @count occasions, @retried were refusals that a later call took the place
+ * of. While the last of them is @open to that, the one @before is kept too.
+ */
 struct entry {
 	struct list_head list;
 	u64 sequence;
 	u64 count;
-	struct xpmu_owner owner;
+	u64 retried;
+	bool open;
+	struct occasion last;
+	struct occasion before;
 	const struct pmu *pmu;
 	enum xpmu_verdict verdict;
-	int error;
-	u32 type;
-	u64 config;
+	struct xpmu_attempt attempt;
 	struct xpmu_reason line;
 };
 
 static const char *const verdict_names[] = {
+	[XPMU_NO_VERDICT] = "none",
 	[XPMU_REFUSED]	= "refused",
 	[XPMU_ABSENT]	= "absent",
 	[XPMU_STARVED]	= "starved",
@@ -44,11 +59,24 @@ static DEFINE_RAW_SPINLOCK(log_lock);
 /* Oldest first. Unused entries have a count of 0, and are the oldest of all. */
 static LIST_HEAD(log_entries);
 static u64 log_sequence;
+static unsigned long last_refusal = INITIAL_JIFFIES - RETRY_JIFFIES - 1;
+
+const char *xpmu_verdict_name(enum xpmu_verdict verdict)
+{
+	return verdict_names[verdict];
+}
+
+struct xpmu_owner xpmu_current_owner(void)
+{
+	return (struct xpmu_owner){ .uid = current_euid(), .pid = task_tgid_vnr(current) };
+}
 
 static bool repeats(const struct entry *old, const struct entry *new)
 {
-	return old->pmu == new->pmu && old->verdict == new->verdict && old->type == new->type &&
-	       old->config == new->config && !strcmp(old->line.text, new->line.text);
+	return old->pmu == new->pmu && old->verdict == new->verdict &&
+	       old->attempt.attr.type == new->attempt.attr.type &&
+	       old->attempt.attr.config == new->attempt.attr.config &&
+	       !strcmp(old->line.text, new->line.text);
 }
 
 /* The entry that @new repeats, or else an emptied one. */
@@ -58,7 +86,7 @@ static struct entry *entry_for(const struct entry *new)
 	unsigned int users_entries = 0;
 
 	list_for_each_entry(entry, &log_entries, list) {
-		if (!entry->count || !uid_eq(entry->owner.uid, new->owner.uid))
+		if (!entry->count || !uid_eq(entry->last.owner.uid, new->last.owner.uid))
 			continue;
 		if (repeats(entry, new))
 			return entry;
@@ -69,7 +97,27 @@ static struct entry *entry_for(const struct entry *new)
 	entry = users_entries < USER_ENTRIES ? list_first_entry(&log_entries, struct entry, list) :
 					       users_oldest;
 	entry->count = 0;
+	entry->retried = 0;
 	return entry;
+}
+
+static void note_retries(const struct xpmu_owner *owner, struct xpmu_attempt *next)
+{
+	u64 now = get_jiffies_64();
+	struct entry *entry;
+
+	list_for_each_entry(entry, &log_entries, list) {
+		const struct occasion *last = &entry->last;
+
+		if (!entry->open || !uid_eq(last->owner.uid, owner->uid) ||
+		    last->owner.pid != owner->pid || now - last->time > RETRY_JIFFIES ||
+		    !xpmu_is_retry(&entry->attempt, next))
+			continue;
+
+		entry->open = false;
+		if (++entry->retried < entry->count)
+			entry->last = entry->before;
+	}
 }
 
 static void store(struct entry *new)
@@ -78,8 +126,15 @@ static void store(struct entry *new)
 	unsigned long flags;
 
 	raw_spin_lock_irqsave(&log_lock, flags);
+	if (new->open) {
+		note_retries(&new->last.owner, &new->attempt);
+		WRITE_ONCE(last_refusal, jiffies);
+	}
+
 	entry = entry_for(new);
 	new->count = entry->count + 1;
+	new->retried = entry->retried;
+	new->before = entry->last;
 	new->sequence = ++log_sequence;
 
 	list_del(&entry->list);
@@ -88,24 +143,64 @@ static void store(struct entry *new)
 	raw_spin_unlock_irqrestore(&log_lock, flags);
 }
 
+static void describe(struct xpmu_attempt *attempt, const struct perf_event *event, int error)
+{
+	attempt->attr = event->attr;
+	attempt->group = event->group_leader == event ? 0 : event->group_leader->id;
+	attempt->error = error;
+	attempt->from_the_top = false;
+}
+
 void xpmu_log(const struct perf_event *event, const struct xpmu_owner *owner,
 	      enum xpmu_verdict verdict, int error, const struct xpmu_reason *reason)
 {
 	struct entry new = {
-		.owner = *owner,
+		.open = verdict == XPMU_REFUSED,
+		.last = { *owner, get_jiffies_64() },
 		.pmu = event->pmu,
 		.verdict = verdict,
-		.error = -error,
-		.type = event->attr.type,
-		.config = event->attr.config,
 	};
 
+	describe(&new.attempt, event, error);
 	xpmu_say_event(&new.line, to_xpmu(event->pmu)->unit.table, &event->attr);
 	xpmu_say(&new.line, ": %s", reason->text);
 
-	trace_xpmu_refusal(new.pmu->name, owner->pid, verdict_names[verdict], new.error,
+	trace_xpmu_refusal(new.pmu->name, owner->pid, verdict_names[verdict], -error,
 			   new.line.text);
 	store(&new);
+}
+
+/* Usually false, which spares opening and closing the lock. */
+static bool may_be_retrying(void)
+{
+	return jiffies - READ_ONCE(last_refusal) <= RETRY_JIFFIES;
+}
+
+void xpmu_log_opened(const struct perf_event *event)
+{
+	struct xpmu_attempt attempt;
+
+	if (!may_be_retrying())
+		return;
+
+	describe(&attempt, event, 0);
+	raw_spin_lock_irq(&log_lock);
+	note_retries(&to_xpmu_event(event)->record->owner, &attempt);
+	raw_spin_unlock_irq(&log_lock);
+}
+
+void xpmu_log_closed(u64 leader)
+{
+	struct entry *entry;
+
+	if (!may_be_retrying())
+		return;
+
+	raw_spin_lock_irq(&log_lock);
+	list_for_each_entry(entry, &log_entries, list)
+		if (entry->attempt.group == leader)
+			entry->attempt.group = 0;
+	raw_spin_unlock_irq(&log_lock);
 }
 
 /* Copy out the oldest entry after @sequence, so that it is printed unlocked. */
@@ -126,10 +221,23 @@ static bool copy_next(u64 sequence, struct entry *copy)
 	return found;
 }
 
-static bool may_read(struct seq_file *seq, const struct entry *entry)
+bool xpmu_may_read(struct seq_file *seq, const struct xpmu_owner *owner)
 {
-	return uid_eq(entry->owner.uid, seq->file->f_cred->euid) ||
+	return uid_eq(owner->uid, seq->file->f_cred->euid) ||
 	       file_ns_capable(seq->file, &init_user_ns, CAP_SYS_ADMIN);
+}
+
+static void show_entry(struct seq_file *seq, const struct entry *entry)
+{
+	const struct perf_event_attr *attr = &entry->attempt.attr;
+	const struct xpmu_owner *owner = &entry->last.owner;
+
+	seq_printf(seq, "seq=%llu count=%llu retried=%llu age=%llu uid=%u pid=%d ", entry->sequence,
+		   entry->count, entry->retried, div_u64(get_jiffies_64() - entry->last.time, HZ),
+		   from_kuid_munged(seq_user_ns(seq), owner->uid), owner->pid);
+	seq_printf(seq, "pmu=%s type=%u config=0x%llx verdict=%s errno=%d reason=%s\n",
+		   entry->pmu->name, attr->type, attr->config, verdict_names[entry->verdict],
+		   -entry->attempt.error, entry->line.text);
 }
 
 static int log_show(struct seq_file *seq, void *unused)
@@ -137,17 +245,9 @@ static int log_show(struct seq_file *seq, void *unused)
 	struct entry entry = {};
 
 	/* Bounded, since writers may keep ahead of us. */
-	for (int i = 0; i < 2 * LOG_ENTRIES && copy_next(entry.sequence, &entry); i++) {
-		if (!may_read(seq, &entry))
-			continue;
-
-		seq_printf(seq, "seq=%llu count=%llu uid=%u pid=%d pmu=%s type=%u config=0x%llx ",
-			   entry.sequence, entry.count,
-			   from_kuid_munged(seq_user_ns(seq), entry.owner.uid), entry.owner.pid,
-			   entry.pmu->name, entry.type, entry.config);
-		seq_printf(seq, "verdict=%s errno=%d reason=%s\n", verdict_names[entry.verdict],
-			   entry.error, entry.line.text);
-	}
+	for (int i = 0; i < 2 * LOG_ENTRIES && copy_next(entry.sequence, &entry); i++)
+		if (xpmu_may_read(seq, &entry.last.owner))
+			show_entry(seq, &entry);
 	return 0;
 }
 

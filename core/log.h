@@ -5,16 +5,22 @@
 
 #include "state.h"
 
-enum xpmu_verdict {
-	XPMU_REFUSED,	/* a system call failed */
-	XPMU_ABSENT,	/* it opened, but the CPU is known not to count it */
-	XPMU_STARVED,	/* its group cannot get onto the counters */
-	XPMU_STRANDED,	/* it was disabled when its provider left */
-};
+struct seq_file;
 
 /* Safe in any context but an NMI. @error is the negative errno of a refusal, or 0. */
 void xpmu_log(const struct perf_event *event, const struct xpmu_owner *owner,
 	      enum xpmu_verdict verdict, int error, const struct xpmu_reason *reason);
+
+/* The caller has just opened @event, which may have been a retry. */
+void xpmu_log_opened(const struct perf_event *event);
+
+/* A member of the group that event number @leader leads has been closed. */
+void xpmu_log_closed(u64 leader);
+
+const char *xpmu_verdict_name(enum xpmu_verdict verdict);
+
+struct xpmu_owner xpmu_current_owner(void);
+bool xpmu_may_read(struct seq_file *seq, const struct xpmu_owner *owner);
 
 int xpmu_log_init(void);
 

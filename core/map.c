@@ -12,25 +12,26 @@ static const char *const exclude_names[] = {
 	"exclude_idle", "exclude_host", "exclude_guest",
 };
 
+const struct xpmu_map_entry *xpmu_map_entry(const struct xpmu_table *table,
+					    const struct perf_event_attr *attr)
+{
+	struct xpmu_cache_event event;
+
+	if (attr->type == PERF_TYPE_HARDWARE && attr->config < PERF_COUNT_HW_MAX)
+		return &table->generic[attr->config];
+	if (attr->type == PERF_TYPE_HW_CACHE && xpmu_cache_event(attr->config, &event))
+		return &table->cache[event.cache][event.op][event.result];
+	return NULL;
+}
+
 static int look_up_code(const struct xpmu_mapping *m, u64 *code)
 {
 	const struct xpmu_table *table = m->unit->table;
-	const struct xpmu_map_entry *entry = NULL;
-	struct xpmu_cache_event event;
+	const struct xpmu_map_entry *entry = xpmu_map_entry(table, m->attr);
 
 	*code = m->attr->config;
-	switch (m->attr->type) {
-	case PERF_TYPE_HARDWARE:
-		if (*code < PERF_COUNT_HW_MAX)
-			entry = &table->generic[*code];
-		break;
-	case PERF_TYPE_HW_CACHE:
-		if (xpmu_cache_event(*code, &event))
-			entry = &table->cache[event.cache][event.op][event.result];
-		break;
-	default:
+	if (xpmu_is_raw(m->attr))
 		return 0;
-	}
 
 	if (!entry)
 		return xpmu_refuse(m->reason, -EINVAL, "config: perf defines no such event");
@@ -163,11 +164,15 @@ int xpmu_offer(struct xpmu_mapping *m, struct xpmu_option *option)
 	return 0;
 }
 
-static const struct xpmu_synonyms *synonyms_of(const struct xpmu_table *table, u64 code)
+static const struct xpmu_synonyms *synonyms_of(const struct xpmu_mapping *m, u64 code)
 {
+	const struct xpmu_table *table = m->unit->table;
+
 	for (unsigned int i = 0; i < table->synonyms.nr; i++) {
 		const struct xpmu_synonyms *synonyms = &table->synonyms.item[i];
 
+		if (synonyms->per_task && !m->per_task)
+			continue;
 		for (unsigned int k = 0; k < synonyms->nr; k++)
 			if (synonyms->code[k] == code)
 				return synonyms;
@@ -179,7 +184,7 @@ static const struct xpmu_synonyms *synonyms_of(const struct xpmu_table *table, u
 static int collect_options(struct xpmu_mapping *m, u64 code)
 {
 	const struct xpmu_table *table = m->unit->table;
-	const struct xpmu_synonyms *synonyms = synonyms_of(table, code);
+	const struct xpmu_synonyms *synonyms = synonyms_of(m, code);
 	int err = table->family->decode(m, code);
 
 	for (unsigned int i = 0; synonyms && i < synonyms->nr && !err; i++)
@@ -210,4 +215,14 @@ int xpmu_map(struct xpmu_mapping *m)
 	m->offered = 0;
 	return look_up_code(m, &code) ?: check_format(m, code) ?: check_levels(m) ?:
 	       check_sampling(m) ?: collect_options(m, code) ?: check_options(m);
+}
+
+const struct xpmu_named_event *xpmu_request_event(const struct xpmu_table *table,
+						  const struct xpmu_request *request)
+{
+	const struct xpmu_named_event *event = NULL;
+
+	for (unsigned int i = 0; i < request->nr_options && !event; i++)
+		event = xpmu_table_event(table, request->options[i].code);
+	return event;
 }

@@ -11,16 +11,18 @@
  * struct xpmu_mapping - one event on its way to options
  * @unit: the PMU
  * @attr: the event. Any type but the two generic ones is taken as raw.
+ * @per_task: whether it follows a task, rather than a CPU
  * @request: initialised by the caller; receives the options
  * @reason: a refusal is appended to it
  * @excluded: the levels to leave out, of those that the machine has
  * @offered: the counters that could count the code, but for their properties
  *
- * The caller fills in the first four.
+ * The caller fills in the first five.
  */
 struct xpmu_mapping {
 	const struct xpmu_unit *unit;
 	const struct perf_event_attr *attr;
+	bool per_task;
 	struct xpmu_request *request;
 	struct xpmu_reason *reason;
 
@@ -30,6 +32,14 @@ struct xpmu_mapping {
 
 /* Returns 0 with at least one option, or the errno for perf_event_open(). */
 int xpmu_map(struct xpmu_mapping *mapping);
+
+/* The table's entry for a generic or cache event, present or not; otherwise NULL. */
+const struct xpmu_map_entry *xpmu_map_entry(const struct xpmu_table *table,
+					    const struct perf_event_attr *attr);
+
+/* What a mapped event counts, if the CPU has it under any of its codes. */
+const struct xpmu_named_event *xpmu_request_event(const struct xpmu_table *table,
+						  const struct xpmu_request *request);
 
 /* Both opening and PERF_EVENT_IOC_PERIOD go by this. */
 int xpmu_check_period(const struct xpmu_unit *unit, u64 period, struct xpmu_reason *reason);

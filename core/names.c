@@ -3,7 +3,7 @@
 
 #define PRIVILEGES	(XPMU_USER | XPMU_KERNEL | XPMU_HV)
 
-static const char *const generic_names[PERF_COUNT_HW_MAX] = {
+const char *const xpmu_hardware_names[PERF_COUNT_HW_MAX] = {
 	[PERF_COUNT_HW_CPU_CYCLES]		= "cycles",
 	[PERF_COUNT_HW_INSTRUCTIONS]		= "instructions",
 	[PERF_COUNT_HW_CACHE_REFERENCES]	= "cache-references",
@@ -42,6 +42,24 @@ bool xpmu_cache_event(u64 config, struct xpmu_cache_event *event)
 	       config >> 16 < PERF_COUNT_HW_CACHE_RESULT_MAX;
 }
 
+void xpmu_generic_event(unsigned int number, struct perf_event_attr *attr)
+{
+	u64 result, op, cache;
+
+	if (number < PERF_COUNT_HW_MAX) {
+		attr->type = PERF_TYPE_HARDWARE;
+		attr->config = number;
+		return;
+	}
+
+	number -= PERF_COUNT_HW_MAX;
+	result = number % PERF_COUNT_HW_CACHE_RESULT_MAX;
+	op = number / PERF_COUNT_HW_CACHE_RESULT_MAX % PERF_COUNT_HW_CACHE_OP_MAX;
+	cache = number / PERF_COUNT_HW_CACHE_RESULT_MAX / PERF_COUNT_HW_CACHE_OP_MAX;
+	attr->type = PERF_TYPE_HW_CACHE;
+	attr->config = cache | op << 8 | result << 16;
+}
+
 unsigned int xpmu_excluded(const struct perf_event_attr *attr)
 {
 	return (attr->exclude_user ? XPMU_USER : 0) | (attr->exclude_kernel ? XPMU_KERNEL : 0) |
@@ -49,19 +67,14 @@ unsigned int xpmu_excluded(const struct perf_event_attr *attr)
 	       (attr->exclude_host ? XPMU_HOST : 0) | (attr->exclude_guest ? XPMU_GUEST : 0);
 }
 
-static bool is_raw(const struct perf_event_attr *attr)
-{
-	return attr->type != PERF_TYPE_HARDWARE && attr->type != PERF_TYPE_HW_CACHE;
-}
-
-static void say_config(struct xpmu_reason *reason, const struct perf_event_attr *attr)
+void xpmu_say_config(struct xpmu_reason *reason, const struct perf_event_attr *attr)
 {
 	struct xpmu_cache_event event;
 
-	if (is_raw(attr))
+	if (xpmu_is_raw(attr))
 		xpmu_say(reason, "r%llx", attr->config);
 	else if (attr->type == PERF_TYPE_HARDWARE && attr->config < PERF_COUNT_HW_MAX)
-		xpmu_say(reason, "%s", generic_names[attr->config]);
+		xpmu_say(reason, "%s", xpmu_hardware_names[attr->config]);
 	else if (attr->type == PERF_TYPE_HW_CACHE && xpmu_cache_event(attr->config, &event))
 		xpmu_say(reason, "%s-%s", cache_names[event.cache],
 			 op_names[event.op][event.result]);
@@ -77,20 +90,29 @@ void xpmu_say_event(struct xpmu_reason *reason, const struct xpmu_table *table,
 
 	if (attr->pinned)
 		xpmu_say(reason, "pinned ");
-	say_config(reason, attr);
+	xpmu_say_config(reason, attr);
 
 	if (counted && counted != PRIVILEGES)
 		xpmu_say(reason, ":%s%s%s", counted & XPMU_USER ? "u" : "",
 			 counted & XPMU_KERNEL ? "k" : "", counted & XPMU_HV ? "h" : "");
 
-	if (is_raw(attr))
+	if (xpmu_is_raw(attr))
 		named = xpmu_table_event(table, attr->config);
 	if (named)
 		xpmu_say(reason, " (%s)", named->name);
 }
 
+void xpmu_say_counters(struct xpmu_reason *reason, const struct xpmu_table *table, u32 counters)
+{
+	while (counters) {
+		const char *name = table->family->counter_names[xpmu_pop_bit(&counters)];
+
+		xpmu_say(reason, "%s%s", name, counters ? " " : "");
+	}
+}
+
 bool xpmu_same_name(const struct perf_event_attr *a, const struct perf_event_attr *b)
 {
-	return (a->type == b->type || (is_raw(a) && is_raw(b))) && a->config == b->config &&
-	       a->pinned == b->pinned && !((xpmu_excluded(a) ^ xpmu_excluded(b)) & PRIVILEGES);
+	return xpmu_same_config(a, b) && a->pinned == b->pinned &&
+	       !((xpmu_excluded(a) ^ xpmu_excluded(b)) & PRIVILEGES);
 }

@@ -6,6 +6,8 @@
 #include "reason.h"
 #include "table.h"
 
+extern const char *const xpmu_hardware_names[PERF_COUNT_HW_MAX];
+
 /* The three parts of a PERF_TYPE_HW_CACHE config. */
 struct xpmu_cache_event {
 	u8 cache;
@@ -16,12 +18,37 @@ struct xpmu_cache_event {
 /* Fails if @config is not a cache event that perf defines. */
 bool xpmu_cache_event(u64 config, struct xpmu_cache_event *event);
 
+/* perf's hardware events and its cache events, numbered through. */
+#define XPMU_GENERIC_EVENTS	(PERF_COUNT_HW_MAX + PERF_COUNT_HW_CACHE_MAX *		\
+				 PERF_COUNT_HW_CACHE_OP_MAX * PERF_COUNT_HW_CACHE_RESULT_MAX)
+
+/* Set the type and config of @attr to those of generic event @number. */
+void xpmu_generic_event(unsigned int number, struct perf_event_attr *attr);
+
+static inline bool xpmu_is_raw(const struct perf_event_attr *attr)
+{
+	return attr->type != PERF_TYPE_HARDWARE && attr->type != PERF_TYPE_HW_CACHE;
+}
+
+/* Whether both ask for the same generic event or raw code. */
+static inline bool xpmu_same_config(const struct perf_event_attr *a,
+				    const struct perf_event_attr *b)
+{
+	return (a->type == b->type || (xpmu_is_raw(a) && xpmu_is_raw(b))) && a->config == b->config;
+}
+
 /* The enum xpmu_level bits that @attr excludes. */
 unsigned int xpmu_excluded(const struct perf_event_attr *attr);
+
+/* Append, for example, "cycles" or "r8". */
+void xpmu_say_config(struct xpmu_reason *reason, const struct perf_event_attr *attr);
 
 /* Append, for example, "cycles:u", "LLC-load-misses" or "pinned r8 (INST_RETIRED)". */
 void xpmu_say_event(struct xpmu_reason *reason, const struct xpmu_table *table,
 		    const struct perf_event_attr *attr);
+
+/* Append their names, with blanks between. */
+void xpmu_say_counters(struct xpmu_reason *reason, const struct xpmu_table *table, u32 counters);
 
 /* Whether xpmu_say_event() would say the same of both. */
 bool xpmu_same_name(const struct perf_event_attr *a, const struct perf_event_attr *b);

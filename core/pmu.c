@@ -2,12 +2,15 @@
 /* Choosing a table, registering a PMU, and CPU hotplug. */
 #define pr_fmt(fmt) "xpmu: " fmt
 
+#include <linux/cleanup.h>
 #include <linux/cpuhotplug.h>
 #include <linux/moduleparam.h>
 #include <linux/mutex.h>
+#include <linux/slab.h>
 
+#include "check.h"
 #include "log.h"
-#include "state.h"
+#include "roster.h"
 
 static bool enable = true;
 module_param(enable, bool, 0444);
@@ -27,15 +30,43 @@ static const struct xpmu_table *forced_table(const char *backend)
 	const struct xpmu_table *table = xpmu_table_by_name(forced_cpu);
 	struct xpmu_reason names;
 
-	if (table && !strcmp(table->family->backend, backend))
+	if (table && xpmu_table_is_for(table, backend))
 		return table;
 
 	xpmu_reason_clear(&names);
 	for (const struct xpmu_table_link *link = xpmu_tables; link; link = link->next)
-		if (!strcmp(link->table->family->backend, backend))
-			xpmu_say(&names, " %s", link->table->name);
+		if (xpmu_table_is_for(link->table, backend))
+			xpmu_say(&names, " %s", link->name);
 	pr_err("xpmu.cpu=%s is not one of:%s\n", forced_cpu, names.text);
 	return NULL;
+}
+
+static void report_fault(struct xpmu_check *check, const char *fault)
+{
+	pr_err("%s\n", fault);
+}
+
+static bool is_sound(const struct xpmu_table *table)
+{
+	/* A backend asks once for each CPU. */
+	static const struct xpmu_table *last_sound;
+
+	if (READ_ONCE(last_sound) == table)
+		return true;
+
+	struct xpmu_check *check __free(kfree) = kmalloc(sizeof(*check), GFP_KERNEL);
+
+	if (!check)
+		return false;
+
+	check->table = table;
+	check->report = report_fault;
+	if (!xpmu_check_table(check)) {
+		pr_err("standing aside: the %s table is faulty\n", xpmu_table_name(table));
+		return false;
+	}
+	WRITE_ONCE(last_sound, table);
+	return true;
 }
 
 const struct xpmu_table *xpmu_pick_table(const char *backend, const char *id_name, u32 id)
@@ -45,7 +76,7 @@ const struct xpmu_table *xpmu_pick_table(const char *backend, const char *id_nam
 	table = forced_cpu ? forced_table(backend) : xpmu_table_by_id(backend, id);
 	if (!table)
 		pr_info("standing aside: no table for %s 0x%08x\n", id_name, id);
-	return table;
+	return table && is_sound(table) ? table : NULL;
 }
 
 /* An offline CPU has no events, and its registers may have lost their contents. */
@@ -88,7 +119,7 @@ static int init_shared(void)
 
 	mutex_lock(&lock);
 	if (!done)
-		err = xpmu_log_init() ?:
+		err = xpmu_log_init() ?: xpmu_roster_init() ?:
 		      cpuhp_setup_state_multi(CPUHP_AP_PERF_XPMU_STARTING, "perf/xpmu:starting",
 					      xpmu_cpu_starting, xpmu_cpu_dying);
 	done = !err;

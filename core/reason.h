@@ -20,6 +20,7 @@ static inline void xpmu_reason_clear(struct xpmu_reason *reason)
 
 /* Append. A line that does not fit ends in "...". */
 __printf(2, 3) void xpmu_say(struct xpmu_reason *reason, const char *format, ...);
+__printf(2, 0) void xpmu_vsay(struct xpmu_reason *reason, const char *format, va_list args);
 
 /* Append to the reason, and evaluate to @error. */
 #define xpmu_refuse(reason, error, ...) (xpmu_say(reason, __VA_ARGS__), (error))

@@ -44,14 +44,47 @@ struct xpmu_owner {
 	pid_t pid;
 };
 
+enum xpmu_verdict {
+	XPMU_NO_VERDICT,
+	XPMU_REFUSED,	/* a system call failed */
+	XPMU_ABSENT,	/* it opened, but the CPU is known not to count it */
+	XPMU_STARVED,	/* its group cannot get onto the counters */
+	XPMU_STRANDED,	/* it was disabled when its provider left */
+};
+
+/**
+ * struct xpmu_record - an event that was opened; those that inherit it share this
+ * @list: in the roster
+ * @event: the one that was opened
+ * @owner: who opened it
+ * @group: the id of its leader at that time
+ * @pinned: as that leader was
+ * @exclusive: likewise
+ * @blamed: a digest of what was last logged as being in its way
+ * @verdict: what last kept it from counting
+ * @reason: and why
+ */
+struct xpmu_record {
+	struct list_head list;
+	struct perf_event *event;
+	struct xpmu_owner owner;
+	u64 group;
+	bool pinned;
+	bool exclusive;
+	u32 blamed;
+	enum xpmu_verdict verdict;
+	struct xpmu_reason reason;
+};
+
 /**
  * struct xpmu_event - a perf_event's pmu_private
  * @request: its options, and where it is
  * @event: the perf_event. Its hw.idx is the counter, or negative if it has none.
  * @owes_sample: a period ended, but the event left its counter before the interrupt
  * @start_when_placed: it has no counter for the moment, but should be running
- * @owner: who opened it
- * @blamed: a digest of what was last logged as being in its way
+ * @starved: its group was starved, when last it failed to get onto the counters
+ * @ran_before: the event's running time at that moment
+ * @record: its own, or that of the event that it inherits
  * @options: room for the request's
  */
 struct xpmu_event {
@@ -59,8 +92,9 @@ struct xpmu_event {
 	struct perf_event *event;
 	bool owes_sample;
 	bool start_when_placed;
-	struct xpmu_owner owner;
-	u32 blamed;
+	bool starved;
+	u64 ran_before;
+	struct xpmu_record *record;
 	struct xpmu_option options[];
 };
 
@@ -82,6 +116,15 @@ static inline struct xpmu_event *to_xpmu_event(const struct perf_event *event)
 static inline struct perf_event *to_perf_event(const struct xpmu_request *request)
 {
 	return container_of(request, struct xpmu_event, request)->event;
+}
+
+/* Scheduling an event in does not clear @starved, which would cost every context switch. */
+static inline bool xpmu_still_starved(const struct perf_event *event)
+{
+	const struct xpmu_event *xevent = to_xpmu_event(event);
+
+	/* The event may be running elsewhere; a wrong answer is one that was just right. */
+	return data_race(xevent->starved && xevent->ran_before == event->total_time_running);
 }
 
 /* Each of these files fills in its part of a struct pmu. */

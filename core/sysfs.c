@@ -47,17 +47,6 @@ static ssize_t field_show(struct device *dev, struct device_attribute *attr, cha
 	return sysfs_emit(page, "config:%*pbl\n", 64, bits);
 }
 
-/* The bits of @code under @mask, packed together, for a field can be in pieces. */
-static u64 field_value(u64 code, u64 mask)
-{
-	u64 value = 0;
-
-	for (unsigned int bit = 0; mask; mask &= mask - 1, bit++)
-		if (code & mask & -mask)
-			value |= BIT_ULL(bit);
-	return value;
-}
-
 static ssize_t event_show(struct device *dev, struct device_attribute *attr, char *page)
 {
 	const struct xpmu_family *family = xpmu_of(dev)->unit.table->family;
@@ -67,7 +56,7 @@ static ssize_t event_show(struct device *dev, struct device_attribute *attr, cha
 	/* The first field is always given, so that code 0 has a term. */
 	for (unsigned int i = 0; i < family->format.nr; i++) {
 		const struct xpmu_field *field = &family->format.item[i];
-		u64 value = field->word ? 0 : field_value(event->code, field->mask);
+		u64 value = field->word ? 0 : xpmu_field_value(field, event->code);
 
 		if (value || !i)
 			length += sysfs_emit_at(page, length, "%s%s=0x%02llx", i ? "," : "",
@@ -94,6 +83,12 @@ static ssize_t counters_show(struct device *dev, struct device_attribute *attr, 
 }
 static DEVICE_ATTR_RO(counters);
 
+static ssize_t counter_mask_show(struct device *dev, struct device_attribute *attr, char *page)
+{
+	return sysfs_emit(page, "0x%x\n", xpmu_of(dev)->unit.counters);
+}
+static DEVICE_ATTR_RO(counter_mask);
+
 static ssize_t min_period_show(struct device *dev, struct device_attribute *attr, char *page)
 {
 	return sysfs_emit(page, "%llu\n", xpmu_of(dev)->unit.min_period);
@@ -114,6 +109,7 @@ static struct attribute *top_attrs[] = {
 static struct attribute *caps_attrs[] = {
 	&dev_attr_xpmu_table.attr,
 	&dev_attr_counters.attr,
+	&dev_attr_counter_mask.attr,
 	&dev_attr_min_period.attr,
 	&dev_attr_max_period.attr,
 	NULL

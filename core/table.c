@@ -7,7 +7,8 @@ void xpmu_table_enlist(struct xpmu_table_link *link)
 {
 	struct xpmu_table_link **at = &xpmu_tables;
 
-	while (*at && strcmp((*at)->table->name, link->table->name) < 0)
+	link->name = link->table->name ?: link->name;
+	while (*at && strcmp((*at)->name, link->name) < 0)
 		at = &(*at)->next;
 	link->next = *at;
 	*at = link;
@@ -16,9 +17,17 @@ void xpmu_table_enlist(struct xpmu_table_link *link)
 const struct xpmu_table *xpmu_table_by_name(const char *name)
 {
 	for (const struct xpmu_table_link *link = xpmu_tables; link; link = link->next)
-		if (!strcmp(link->table->name, name))
+		if (!strcmp(link->name, name))
 			return link->table;
 	return NULL;
+}
+
+const char *xpmu_table_name(const struct xpmu_table *table)
+{
+	for (const struct xpmu_table_link *link = xpmu_tables; link; link = link->next)
+		if (link->table == table)
+			return link->name;
+	return table->name;
 }
 
 static bool has_id(const struct xpmu_table *table, u32 id)
@@ -32,7 +41,7 @@ static bool has_id(const struct xpmu_table *table, u32 id)
 const struct xpmu_table *xpmu_table_by_id(const char *backend, u32 id)
 {
 	for (const struct xpmu_table_link *link = xpmu_tables; link; link = link->next)
-		if (!strcmp(link->table->family->backend, backend) && has_id(link->table, id))
+		if (xpmu_table_is_for(link->table, backend) && has_id(link->table, id))
 			return link->table;
 	return NULL;
 }
@@ -43,6 +52,15 @@ static const struct xpmu_named_event *find_code(const struct xpmu_event_list *ev
 		if (events->item[i].code == code)
 			return &events->item[i];
 	return NULL;
+}
+
+const struct xpmu_named_event *xpmu_table_event_at(const struct xpmu_table *table, unsigned int i)
+{
+	const struct xpmu_event_list *shared = &table->family->events;
+
+	if (i < shared->nr)
+		return &shared->item[i];
+	return i - shared->nr < table->events.nr ? &table->events.item[i - shared->nr] : NULL;
 }
 
 bool xpmu_table_misses(const struct xpmu_table *table, u64 code)
@@ -59,4 +77,14 @@ const struct xpmu_named_event *xpmu_table_event(const struct xpmu_table *table, 
 		return NULL;
 
 	return find_code(&table->family->events, code) ?: find_code(&table->events, code);
+}
+
+u64 xpmu_field_value(const struct xpmu_field *field, u64 word)
+{
+	u64 value = 0, bit = 1;
+
+	for (u64 mask = field->mask; mask; mask &= mask - 1, bit <<= 1)
+		if (word & mask & -mask)
+			value |= bit;
+	return value;
 }

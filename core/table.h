@@ -6,6 +6,8 @@
 #include "claims.h"
 
 struct xpmu_mapping;
+struct xpmu_plan;
+struct xpmu_unit;
 
 /* The value of a list field in a table or family, from an array or a compound literal. */
 #define XPMU_LIST(...)		{ .item = (__VA_ARGS__), .nr = ARRAY_SIZE((__VA_ARGS__)) }
@@ -39,11 +41,28 @@ struct xpmu_field {
 
 #define XPMU_CONFIG_WORDS	4
 
+/* A field's bits are packed together in its value, for it can be in pieces. */
+u64 xpmu_field_value(const struct xpmu_field *field, u64 word);
+
+struct xpmu_register_value {
+	const char *name;
+	u64 value;
+};
+
+#define XPMU_MAX_REGISTERS	(2 * XPMU_MAX_COUNTERS)
+
+/* For a function that only libxpmu calls, so that the kernel is built without it. */
+#ifdef __KERNEL__
+#define XPMU_ON_HOST(function)	PTR_IF(false, function)
+#else
+#define XPMU_ON_HOST(function)	(function)
+#endif
+
 /**
  * struct xpmu_family - what the CPUs with one PMU architecture share
  * @backend: the name of the backend that drives them
- * @counter_names: by number. The allocator prefers low numbers, so counters
- *	that take only a few events come first.
+ * @counter_names: XPMU_MAX_COUNTERS of them, by number. The allocator prefers
+ *	low numbers, so counters that take only a few events come first.
  * @width: bits in a counter
  * @overflow_bit: a counter interrupts on reaching 2 to this power
  * @format: the fields of a raw code; all other bits are reserved
@@ -52,6 +71,9 @@ struct xpmu_field {
  * @filters: the levels that can be excluded
  * @decode: call xpmu_offer() with each way to count a well-formed raw code,
  *	best first. Returns 0, or an errno after saying why in the mapping.
+ * @max_offers: the most times that @decode does so for one code, if more than 1
+ * @registers: list what the backend writes to make a plan's events count, start
+ *	values aside. Returns how many, at most XPMU_MAX_REGISTERS.
  */
 struct xpmu_family {
 	const char *backend;
@@ -66,6 +88,9 @@ struct xpmu_family {
 	unsigned int optional_levels;
 	unsigned int filters;
 	int (*decode)(struct xpmu_mapping *mapping, u64 code);
+	unsigned int max_offers;
+	unsigned int (*registers)(const struct xpmu_unit *unit, const struct xpmu_plan *plan,
+				  struct xpmu_register_value *list);
 };
 
 /* A CPU matches if its identity register, under @mask, equals @value. */
@@ -92,8 +117,10 @@ struct xpmu_map_entry {
 
 /* Both cache map entries, for a code that counts loads and stores alike. */
 #define XPMU_CACHE_COMBINED(cache, result, ...)					\
-	XPMU_CACHE(cache, READ, result) = XPMU_APPROX(__VA_ARGS__, "includes stores"),	\
-	XPMU_CACHE(cache, WRITE, result) = XPMU_APPROX(__VA_ARGS__, "includes loads")
+	[PERF_COUNT_HW_CACHE_##cache][PERF_COUNT_HW_CACHE_OP_READ]		\
+	[PERF_COUNT_HW_CACHE_RESULT_##result] = XPMU_APPROX(__VA_ARGS__, "includes stores"), \
+	[PERF_COUNT_HW_CACHE_##cache][PERF_COUNT_HW_CACHE_OP_WRITE]		\
+	[PERF_COUNT_HW_CACHE_RESULT_##result] = XPMU_APPROX(__VA_ARGS__, "includes loads")
 
 enum xpmu_rule_kind {
 	XPMU_RULE_ONLY_ON,
@@ -120,10 +147,14 @@ struct xpmu_rule {
 struct xpmu_synonyms {
 	u64 code[XPMU_MAX_OPTIONS];
 	unsigned int nr;
+	bool per_task;
 };
 
-#define XPMU_SYNONYMS(...)							\
-	{ .code = { __VA_ARGS__ }, .nr = sizeof((u64[]){ __VA_ARGS__ }) / sizeof(u64) }
+#define XPMU_SYNONYM_CODES(...)							\
+	.code = { __VA_ARGS__ }, .nr = sizeof((u64[]){ __VA_ARGS__ }) / sizeof(u64)
+#define XPMU_SYNONYMS(...)	{ XPMU_SYNONYM_CODES(__VA_ARGS__) }
+/* For codes that differ only while the CPU is idle, which no task can see. */
+#define XPMU_TASK_SYNONYMS(...)	{ XPMU_SYNONYM_CODES(__VA_ARGS__), .per_task = true }
 
 /**
  * struct xpmu_table - one CPU. What is left out is unsupported.
@@ -142,7 +173,7 @@ struct xpmu_synonyms {
  * @cache: the map of PERF_TYPE_HW_CACHE
  * @resources: what @rules and the family's decoder claim, by index
  * @rules: constraints; all that match a code apply
- * @synonyms: alternative codes
+ * @synonyms: alternative codes; the first row that has a code, and applies, is used
  */
 struct xpmu_table {
 	const char *name;
@@ -182,9 +213,10 @@ struct xpmu_table {
 	} synonyms;
 };
 
-/* The tables that are linked in, sorted by name. */
+/* The tables that are linked in, sorted by @name: the table's, or else its variable's. */
 struct xpmu_table_link {
 	const struct xpmu_table *table;
+	const char *name;
 	struct xpmu_table_link *next;
 };
 
@@ -203,15 +235,28 @@ void xpmu_table_enlist(struct xpmu_table_link *link);
 #define XPMU_REGISTER(definition)						\
 	static int definition##_enlist(void)					\
 	{									\
-		static struct xpmu_table_link link = { .table = &(definition) };\
+		static struct xpmu_table_link link = {				\
+			.table = &(definition), .name = #definition,		\
+		};								\
 										\
 		xpmu_table_enlist(&link);					\
 		return 0;							\
 	}									\
 	XPMU_AT_START(definition##_enlist)
 
+static inline bool xpmu_table_is_for(const struct xpmu_table *table, const char *backend)
+{
+	return table->family && !strcmp(table->family->backend, backend);
+}
+
+/* For a table that may be faulty. */
+const char *xpmu_table_name(const struct xpmu_table *table);
+
 const struct xpmu_table *xpmu_table_by_name(const char *name);
 const struct xpmu_table *xpmu_table_by_id(const char *backend, u32 id);
+
+/* The family's events, missing ones included, then the table's own; NULL after the last. */
+const struct xpmu_named_event *xpmu_table_event_at(const struct xpmu_table *table, unsigned int i);
 
 bool xpmu_table_misses(const struct xpmu_table *table, u64 code);
 

@@ -44,6 +44,7 @@ TEST(every_named_event_opens)
 TEST(caps_have_the_counters_and_periods)
 {
 	EXPECT_EQ(pmu_number("caps/counters"), general_counters() + 1);
+	EXPECT_EQ(strtol(pmu_text("caps/counter_mask"), NULL, 16), (2L << general_counters()) - 1);
 	EXPECT_STREQ(pmu_text("caps/min_period"), "1\n");
 	EXPECT_STREQ(pmu_text("caps/max_period"), "2147483647\n");
 }

@@ -23,7 +23,9 @@ static int decode(struct xpmu_mapping *mapping, u64 code)
 	return xpmu_offer(mapping, &option);
 }
 
-static const char *const counter_names[] = { "PMCCNTR", "PMN0", "PMN1", "PMN2", "PMN3" };
+static const char *const counter_names[XPMU_MAX_COUNTERS] = {
+	"PMCCNTR", "PMN0", "PMN1", "PMN2", "PMN3",
+};
 
 static const struct xpmu_field format[] = {
 	{ .name = "event", .mask = 0x00ff },
@@ -39,10 +41,12 @@ static const struct xpmu_family family = {
 	.optional_levels = XPMU_HV,
 	.filters	= XPMU_USER | XPMU_KERNEL | XPMU_HV,
 	.decode		= decode,
+	.registers	= XPMU_ON_HOST(armv7_list_registers),
 };
 
 static const struct xpmu_named_event events[] = {
 	{ TEST_MUX_A, "MUX_A" },
+	{ TEST_PROVIDER, "PROVIDER" },
 };
 
 static const struct xpmu_resource resources[] = {
@@ -54,6 +58,7 @@ static const struct xpmu_resource resources[] = {
 
 static const struct xpmu_rule rules[] = {
 	XPMU_ONLY_ON(TEST_ON_PMN0, EXACTLY, PMN(0)),
+	XPMU_ONLY_ON(TEST_AWAKE_ON_PMN0, EXACTLY, PMN(0)),
 	XPMU_ONLY_ON(TEST_ON_PMN01, EXACTLY, PMN(0) | PMN(1)),
 	XPMU_ONLY_ON(TEST_ON_PMN3, EXACTLY, PMN(3)),
 	XPMU_CLAIMS(TEST_CODE(0x10), 0xf1ff, MUX, 0),
@@ -70,6 +75,7 @@ static const struct xpmu_rule rules[] = {
 static const struct xpmu_synonyms synonyms[] = {
 	XPMU_SYNONYMS(TEST_EITHER_A, TEST_EITHER_B),
 	XPMU_SYNONYMS(TEST_UNDERSTUDY, TEST_UNDERSTUDY_ON),
+	XPMU_TASK_SYNONYMS(TEST_AWAKE_ON_PMN0, TEST_AWAKE),
 };
 
 static const struct xpmu_table test_constraints = {

@@ -12,6 +12,8 @@
 #define TEST_ON_PMN0		TEST_CODE(0x01)
 #define TEST_ON_PMN01		TEST_CODE(0x02)
 #define TEST_ON_PMN3		TEST_CODE(0x03)	/* which can neither sample nor filter */
+#define TEST_AWAKE_ON_PMN0	TEST_CODE(0x04)	/* synonyms, but only for a task's events */
+#define TEST_AWAKE		TEST_CODE(0x05)
 #define TEST_MUX_A		TEST_CODE(0x10)
 #define TEST_MUX_B		TEST_CODE(0x11)
 #define TEST_EITHER_A		TEST_CODE(0x12)	/* synonyms, one for each setting */
