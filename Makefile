@@ -3,7 +3,6 @@
 # The host side. The kernel reads Kbuild instead.
 
 TARGET := armv7
-CFLAGS ?= -O2 -g
 
 # The rig gets these as they were typed: make must not expand a $ in CMD.
 RIG_VARIABLES := TARGET CPU DRIVER SMP APPEND FILES CMD KDIR DTB TIMEOUT ONLY
@@ -15,45 +14,31 @@ MAKEOVERRIDES :=
 RIG := PYTHONPATH=selftests /usr/bin/python3 -B -m rig
 PACKAGES := scripts/install-packages.sh
 
-include core/host.mk
+include tools/build.mk
 
-.PHONY: all demo run check test install-kernel clean help
+.PHONY: demo run check test install-kernel clean help
 .DEFAULT_GOAL := all
-
-all: build/libxpmu.a
-
-build/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(XPMU_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
-
-# Nothing refers to a table by name, so the linker must get all of them or none.
-build/libxpmu.o: $(XPMU_SOURCES:%.c=build/%.o)
-	$(CC) -r -nostdlib -o $@ $^
-
-build/libxpmu.a: build/libxpmu.o
-	$(AR) rcs $@ $^
-
--include $(XPMU_SOURCES:%.c=build/%.d)
 
 demo: XPMU_CMD := demo.sh
 demo: run
 
 run:
-	@$(PACKAGES) kernel "$$XPMU_TARGET"
+	@$(PACKAGES) kernel tools "$$XPMU_TARGET"
 	@$(RIG) run
 
 check test:
-	@$(PACKAGES) kernel armv7 lint
+	@$(PACKAGES) kernel tools armv7 tests
 	@$(RIG) $@
 
 install-kernel:
 	@scripts/install-kernel.sh "$$XPMU_KDIR"
 
 clean:
-	rm -rf build
+	rm -rf $(BUILD)
 
 help:
-	@echo 'make                 build/libxpmu.a: the mapper, solver and tables, for the host'
+	@echo 'make                 build/xpmu and libxpmu; TABLES adds table files'
+	@echo 'make install         install them: PREFIX DESTDIR; and make uninstall'
 	@echo 'make demo            boot ARMv7; run perf stat and perf record on xpmu'
 	@echo 'make test            run every test; ONLY=text picks suites by name'
 	@echo 'make check           the quick part: host tests and linters'

@@ -16,8 +16,12 @@ packages_of() {
 		echo gcc-arm-linux-gnueabihf libc6-dev-armhf-cross qemu-system-arm \
 			device-tree-compiler
 		;;
-	lint)
-		echo sparse clang-tidy shellcheck flake8 mypy
+	tools)
+		echo libjansson-dev
+		;;
+	tests)
+		echo sparse clang-tidy shellcheck flake8 mypy mandoc clang libclang-rt-dev pkgconf \
+			g++
 		;;
 	*)
 		echo "unknown target '$1'; the rig has: armv7" >&2

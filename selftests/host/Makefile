@@ -1,14 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# Tests of the pure parts, under ASan and UBSan:  make KDIR=linux-6.12 OUTPUT=...
+# Tests of the pure parts and of libxpmu, under ASan and UBSan:  make KDIR=linux-6.12 OUTPUT=...
 
 ifeq ($(and $(KDIR),$(OUTPUT)),)
 $(error set KDIR to a Linux source tree and OUTPUT to a folder)
 endif
 
-include ../../core/host.mk
+include ../../tools/sources.mk
 
-FLAGS := $(XPMU_CFLAGS) -D_GNU_SOURCE -isystem $(KDIR)/tools/testing/selftests
+FLAGS := $(XPMU_CFLAGS) -Werror -isystem $(KDIR)/tools/testing/selftests
 CFLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 SHARED := $(XPMU_SOURCES) ../kernel/test-constraints.c $(wildcard lib/*.c)
@@ -32,6 +32,7 @@ $(OUTPUT):
 
 # One file at a time: given several, clang-tidy 14 loses track of va_start.
 tidy:
-	printf '%s\n' $(SHARED) $(wildcard *.c) | xargs -I{} clang-tidy --quiet {} -- $(FLAGS)
+	printf '%s\n' $(SHARED) $(wildcard *.c ../fuzz/*.c ../../tools/*.c ../../tools/cmd/*.c) | \
+		xargs -I{} clang-tidy --quiet {} -- $(FLAGS) -I../../tools/lib
 
 -include $(wildcard $(OUTPUT)/*.d)

@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+
+#include "driver.h"
+#include "plan.h"
+
+static __printf(2, 3) void note(struct plan_report *report, const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	if (vasprintf(&text, format, args) < 0)
+		die("out of memory");
+	va_end(args);
+	*APPEND(&report->notes) = text;
+}
+
+static bool is_holder(const struct open_event *event, const struct xpmu_pmu *pmu)
+{
+	return (event->pinned || event->exclusive) && !event->per_task && event->counter >= 0 &&
+	       !strcmp(event->pmu, pmu->name);
+}
+
+static bool hold_alike(const struct open_event *a, const struct open_event *b)
+{
+	return a->counter == b->counter && a->exclusive == b->exclusive &&
+	       !memcmp(&a->attr, &b->attr, sizeof(a->attr));
+}
+
+/* One note for all the CPUs on which the likes of @first hold a counter. */
+static void note_holder(struct plan_report *report, const struct xpmu_pmu *pmu,
+			const struct roster *roster, const struct open_event *first)
+{
+	const struct xpmu_table *table = report->model->unit.table;
+	struct xpmu_reason name = {};
+	unsigned int nr_cpus = 0;
+
+	for (const struct open_event *event = roster->item; event < end_of(roster); event++) {
+		if (!is_holder(event, pmu) || !hold_alike(event, first))
+			continue;
+		if (event < first)
+			return;
+		nr_cpus++;
+	}
+
+	say_name(&name, table, &first->attr);
+	xpmu_say(&name, " holds %s on ", table->family->counter_names[first->counter]);
+	if (nr_cpus == 1)
+		xpmu_say(&name, "CPU %d", first->cpu);
+	else
+		xpmu_say(&name, "%u CPUs", nr_cpus);
+	note(report, "the %s event %s%s", first->exclusive ? "exclusive" : "pinned", name.text,
+	     first->exclusive ? "; nothing runs beside it" : "");
+}
+
+static bool note_if_starved(struct plan_report *report, const struct xpmu_pmu *pmu,
+			    const struct roster *roster, unsigned int number, int cpu)
+{
+	const struct xpmu_pass *pass = report->answer->passes[number];
+	const struct perf_event_attr *attrs[XPMU_LIST_LIMIT];
+	struct perf_event_attr own[XPMU_MAX_COUNTERS];
+	struct xpmu_answer *together;
+	unsigned int nr = 0, nr_own = 0;
+	bool starved;
+
+	for (const struct open_event *event = roster->item; event < end_of(roster); event++)
+		if (is_holder(event, pmu) && event->cpu == cpu && nr < XPMU_MAX_COUNTERS)
+			attrs[nr++] = &event->attr;
+	if (!nr)
+		return false;
+
+	for (unsigned int i = 0; i < pass->nr_events; i++) {
+		if (pass->events[i]->attr->type != PERF_TYPE_SOFTWARE) {
+			own[nr_own] = *pass->events[i]->attr;
+			attrs[nr++] = &own[nr_own++];
+		}
+	}
+
+	together = allocated(xpmu_ask_group(report->model, attrs, nr, report->flags, NULL));
+	starved = !together->fits;
+	if (starved)
+		note(report, "'%s' would open, but not run on CPU %d while that lasts: %s",
+		     pass->group, cpu, together->reason);
+	xpmu_answer_free(together);
+	return starved;
+}
+
+void note_machine(struct plan_report *report)
+{
+	const struct xpmu_pmu *pmu = NULL;
+	struct xpmu_machine machine;
+	struct roster roster = {};
+
+	xpmu_read_machine(&machine);
+	for (unsigned int i = 0; i < machine.nr_pmus; i++)
+		if (!strcmp(machine.pmu[i].table_name, xpmu_model_name(report->model)))
+			pmu = &machine.pmu[i];
+
+	if (!pmu) {
+		note(report, "xpmu is not driving this CPU; the stock driver may decide otherwise");
+		return;
+	}
+	if (!pmu->everywhere)
+		note(report, "only CPUs %s have this PMU", pmu->cpu_list);
+	if (!read_roster(&roster))
+		note(report, "pinned events are not known: %s: %s", ROSTER_FILE, strerror(errno));
+
+	for (const struct open_event *event = roster.item; event < end_of(&roster); event++)
+		if (is_holder(event, pmu))
+			note_holder(report, pmu, &roster, event);
+
+	for (unsigned int pass = 0; pass < report->answer->nr_passes; pass++)
+		for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
+			if (CPU_ISSET(cpu, &pmu->cpus) &&
+			    note_if_starved(report, pmu, &roster, pass, cpu))
+				break;
+	free(roster.item);
+}

@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <stdlib.h>
+#include <sys/wait.h>
+
+#include "watch.h"
+
+static void print_age(u64 seconds)
+{
+	if (seconds < 120)
+		printf("%llu s ago", seconds);
+	else if (seconds < 7200)
+		printf("%llu min ago", seconds / 60);
+	else
+		printf("%llu h ago", seconds / 3600);
+}
+
+static void print_log_entry(const struct log_entry *entry)
+{
+	printf("  %s: %s", entry->event, entry->verdict);
+	if (entry->error)
+		printf(" with %s", error_name(entry->error));
+	printf(": %s  [pid %d, ", entry->reason, entry->pid);
+	print_age(entry->age);
+	if (entry->standing > 1)
+		printf(", %llu times", entry->standing);
+	puts("]");
+}
+
+static bool print_log(void)
+{
+	struct log log = {};
+	bool any = false;
+
+	if (!read_log(&log))
+		die("cannot read %s: %s", LOG_FILE, strerror(errno));
+
+	for (size_t i = 0; i < log.nr; i++) {
+		if (!log.item[i].standing)
+			continue;
+		if (!any)
+			puts("Recently, oldest first:");
+		any = true;
+		print_log_entry(&log.item[i]);
+	}
+	free(log.item);
+	return any;
+}
+
+/* Whether @first is the first member of a group that is enabled, and is not getting its turn. */
+static bool leads_stuck_group(const struct roster *roster, const struct open_event *first)
+{
+	bool stuck = false;
+
+	for (const struct open_event *event = roster->item; event < end_of(roster); event++) {
+		if (event->group != first->group)
+			continue;
+		if (event < first)
+			return false;
+		stuck |= event->state >= STATE_STARVED ||
+			 (event->state == STATE_WAITING && event->past < PAST_RAN);
+	}
+	return stuck;
+}
+
+static void print_group(const struct xpmu_machine *machine, const struct roster *roster,
+			const struct open_event *first, const char *obstacle)
+{
+	for (const struct open_event *event = first; event < end_of(roster); event++) {
+		struct xpmu_reason name = {};
+
+		say_name(&name, table_of_pmu(machine, event->pmu), &event->attr);
+		if (event->group == first->group)
+			printf("%s%s", event == first ? "  {" : ",", name.text);
+	}
+
+	printf("}%s: starved: %s  [pid %d", first->pinned ? ":D" : "", obstacle, first->pid);
+	if (first->cpu >= 0)
+		printf(", CPU %d", first->cpu);
+	puts("]");
+}
+
+static bool print_stuck_groups(const struct xpmu_machine *machine)
+{
+	struct roster roster = {};
+	bool any = false;
+
+	if (!read_roster(&roster))
+		die("cannot read %s: %s", ROSTER_FILE, strerror(errno));
+
+	for (const struct open_event *event = roster.item; event < end_of(&roster); event++) {
+		struct xpmu_reason obstacle = {};
+
+		if (!leads_stuck_group(&roster, event) ||
+		    !say_obstacle(&obstacle, machine, &roster, event))
+			continue;
+		if (!any)
+			puts("Open now, and kept off the PMU:");
+		any = true;
+		print_group(machine, &roster, event, obstacle.text);
+	}
+	free(roster.item);
+	return any;
+}
+
+static enum status explain_machine(const struct xpmu_machine *machine)
+{
+	bool any = print_log();
+
+	if (!print_stuck_groups(machine) && !any)
+		puts("Nothing to report.");
+	return YES;
+}
+
+static bool is_problem(const struct finding *finding)
+{
+	return !finding->dismissed && finding->fate.kind != FATE_COUNTED;
+}
+
+/* Those that read alike get one line, at the first of them. */
+static void print_problem(const struct outcome *outcome, size_t first)
+{
+	const struct finding *finding = &outcome->findings.item[first];
+	unsigned int count = 0;
+
+	for (size_t i = 0; i < outcome->findings.nr; i++) {
+		const struct finding *other = &outcome->findings.item[i];
+
+		if (!is_problem(other) || strcmp(other->name.text, finding->name.text) != 0 ||
+		    strcmp(other->fate.text.text, finding->fate.text.text) != 0)
+			continue;
+		if (i < first)
+			return;
+		count++;
+	}
+
+	if (count > 1)
+		printf("  %u x %s: %s\n", count, finding->name.text, finding->fate.text.text);
+	else
+		printf("  %s: %s\n", finding->name.text, finding->fate.text.text);
+}
+
+static void print_outcome(const struct outcome *outcome)
+{
+	unsigned int nr_events = 0, nr_problems = 0;
+
+	for (size_t i = 0; i < outcome->findings.nr; i++) {
+		nr_events += !outcome->findings.item[i].dismissed;
+		nr_problems += is_problem(&outcome->findings.item[i]);
+	}
+
+	if (!nr_events)
+		puts("xpmu: the command used no hardware event");
+	else if (!nr_problems)
+		printf("xpmu: all is well: %u hardware event%s counted\n", nr_events,
+		       nr_events == 1 ? "" : "s");
+	else
+		printf("xpmu: %u of %u hardware event%s gave no result:\n", nr_problems, nr_events,
+		       nr_events == 1 ? "" : "s");
+
+	for (size_t i = 0; i < outcome->findings.nr; i++)
+		if (is_problem(&outcome->findings.item[i]))
+			print_problem(outcome, i);
+}
+
+static enum status explain_command(const struct xpmu_machine *machine, char **argv)
+{
+	struct outcome outcome = {};
+
+	watch_command(machine, argv, &outcome);
+	print_outcome(&outcome);
+	free(outcome.findings.item);
+
+	if (outcome.saw_foreign_code)
+		puts("xpmu: programs built for another ABI, such as 32-bit ones, were not watched");
+	if (WIFSIGNALED(outcome.wait_status))
+		printf("xpmu: %s was ended by signal %d\n", argv[0], WTERMSIG(outcome.wait_status));
+	else if (outcome.wait_status)
+		printf("xpmu: %s exited with status %d\n", argv[0],
+		       WEXITSTATUS(outcome.wait_status));
+	return outcome.wait_status ? NO : YES;
+}
+
+static enum status run(int argc, char **argv)
+{
+	static const struct option options[] = { HELP_OPTION, { } };
+	struct xpmu_machine machine;
+
+	next_option(&why_command, argc, argv, "+:h", options);
+	if (optind == argc && !strcmp(argv[argc - 1], "--"))
+		die_of_usage(&why_command, "no command follows --");
+
+	xpmu_read_machine(&machine);
+	if (!machine.nr_pmus) {
+		puts("xpmu is not driving any PMU of this machine, and so has no reasons to give.");
+		puts("If it is built into the kernel, `dmesg | grep xpmu` says why.");
+		if (optind < argc)
+			printf("%s was not started.\n", argv[optind]);
+		return NO;
+	}
+	return optind < argc ? explain_command(&machine, argv + optind) : explain_machine(&machine);
+}
+
+const struct command why_command = {
+	.name = "why",
+	.arguments = "[-- COMMAND...]",
+	.summary = "explain events that were refused, or read zero",
+	.help = "Alone: show your recent refusals, and your groups that are open but cannot get\n"
+		"onto the PMU, with what is in their way. Root sees everybody's.\n\n"
+		"With a command: run it, and explain each of its hardware events that failed or\n"
+		"read zero. It needs no root. The command is traced, which slows its system calls.\n\n"
+		"    xpmu why -- perf stat -e r108,cycles true\n\n"
+		"A refusal that perf overcame by retrying is not shown. The exit status is 1 if\n"
+		"xpmu is not driving, or if the command fails.\n",
+	.run = run,
+};

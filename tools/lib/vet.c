@@ -1,0 +1,267 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The first thing that does not fit is the verdict. All are mended, to show what would. */
+#include "core/names.h"
+#include "question.h"
+
+static void refuse(struct xpmu_question *question, struct xpmu_entry *const *culprits,
+		   unsigned int nr, const char *resource, const char *reason)
+{
+	struct xpmu_answer *answer = question->answer;
+	struct xpmu_reason name;
+	const char **names;
+
+	if (!answer->fits)
+		return;
+
+	answer->fits = false;
+	answer->resource = xpmu_arena_keep(&question->arena, resource);
+	answer->reason = xpmu_arena_keep(&question->arena, reason);
+	names = xpmu_arena_alloc(&question->arena, nr, sizeof(*names));
+	answer->conflict = names;
+
+	for (unsigned int i = 0; names && i < nr; i++) {
+		xpmu_reason_clear(&name);
+		xpmu_say_spec(&name, &culprits[i]->spec, "");
+		names[answer->nr_conflict++] = xpmu_arena_keep(&question->arena, name.text);
+	}
+}
+
+static void say_resources(struct xpmu_reason *text, const struct xpmu_table *table,
+			  const struct xpmu_conflict *conflict)
+{
+	if (!conflict->resources && hweight32(conflict->counters) == 1)
+		xpmu_say_counters(text, table, conflict->counters);
+	else if (!conflict->resources)
+		xpmu_say(text, "counters");
+
+	for (u32 resources = conflict->resources; resources;) {
+		const char *name = table->resources.item[xpmu_pop_bit(&resources)].name;
+
+		xpmu_say(text, "%s%s", name, resources ? " and " : "");
+	}
+}
+
+static void refuse_together(struct xpmu_question *question, struct xpmu_request *const *events,
+			    unsigned int nr)
+{
+	const struct xpmu_problem *problem = &question->fitter.problem;
+	const struct xpmu_table *table = question->fitter.table;
+	struct xpmu_entry *culprits[XPMU_MAX_EVENTS];
+	struct xpmu_reason resource = {}, reason = {};
+	struct xpmu_conflict conflict;
+	unsigned int nr_culprits = 0;
+
+	if (!question->answer->fits)
+		return;
+
+	conflict = xpmu_smallest_conflict(&question->fitter, events, nr);
+	if (!conflict.events) {
+		conflict.events = xpmu_all_events(problem);
+		conflict.resources = xpmu_problem_needs(problem);
+		xpmu_say(&reason, "they fit, but whichever are opened first, ");
+	}
+
+	say_resources(&resource, table, &conflict);
+	xpmu_say_conflict(&reason, table, problem, &conflict);
+	for (u32 todo = conflict.events; todo;)
+		culprits[nr_culprits++] = xpmu_entry_of(problem->event[xpmu_pop_bit(&todo)]);
+	refuse(question, culprits, nr_culprits, resource.text, reason.text);
+}
+
+/* For :P, perf comes down from the highest precision. */
+static bool maps(const struct xpmu_question *question, struct xpmu_entry *entry,
+		 struct xpmu_reason *reason)
+{
+	struct perf_event_attr *attr = &entry->spec.attr;
+	bool best = xpmu_has_modifier(&entry->spec, 'P');
+
+	if (best)
+		attr->precise_ip = XPMU_MOST_PRECISE;
+	while (xpmu_model_map(question->model, attr, question->per_task, &entry->mapped, reason)) {
+		if (!best || !attr->precise_ip)
+			return false;
+		attr->precise_ip--;
+	}
+	return true;
+}
+
+static bool maps_with_fewer_modifiers(const struct xpmu_question *question,
+				      struct xpmu_entry *entry)
+{
+	static const char *const dispensable[] = {
+		XPMU_PRECISE_MODIFIERS, "IGH", XPMU_PRECISE_MODIFIERS "IGH", XPMU_LEVEL_MODIFIERS,
+		XPMU_PRECISE_MODIFIERS XPMU_LEVEL_MODIFIERS,
+	};
+	struct xpmu_spec asked = entry->spec;
+	struct xpmu_reason unused;
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(dispensable); i++) {
+		entry->spec = asked;
+		xpmu_drop_modifiers(&entry->spec, dispensable[i]);
+		if (maps(question, entry, &unused))
+			return true;
+	}
+	return false;
+}
+
+static void vet_event(struct xpmu_question *question, struct xpmu_entry *entry)
+{
+	struct xpmu_reason refusal, field = {}, reason = {};
+
+	if (!xpmu_takes_a_counter(entry) || maps(question, entry, &refusal))
+		return;
+
+	/* The mapper begins with the field at fault. */
+	xpmu_say(&field, "%.*s", (int)strcspn(refusal.text, ":"), refusal.text);
+	xpmu_say_spec(&reason, &entry->spec, "");
+	xpmu_say(&reason, ": %s", refusal.text);
+	refuse(question, &entry, 1, field.text, reason.text);
+	entry->left_out = !maps_with_fewer_modifiers(question, entry);
+}
+
+/* How many entries, from @first on, were given as one group or as one event. */
+static unsigned int span(const struct xpmu_question *question, const struct xpmu_entry *first)
+{
+	const struct xpmu_entry *end = first + 1;
+
+	while (first->spec.group && end < question->entry + question->nr_entries &&
+	       end->spec.group == first->spec.group)
+		end++;
+	return end - first;
+}
+
+static unsigned int requests_of(struct xpmu_entry *first, unsigned int nr,
+				struct xpmu_request **requests)
+{
+	unsigned int nr_requests = 0;
+
+	for (unsigned int i = 0; i < nr; i++)
+		if (xpmu_takes_a_counter(&first[i]))
+			requests[nr_requests++] = &first[i].mapped.request;
+	return nr_requests;
+}
+
+/* A pass takes these modifiers as a whole, so there is nothing to mend. */
+static void vet_leaders(struct xpmu_question *question, struct xpmu_entry *first, unsigned int nr)
+{
+	struct xpmu_entry *leaders[2];
+	unsigned int nr_leaders = 0;
+
+	for (unsigned int i = 0; i < nr && nr_leaders < 2; i++)
+		if (first[i].spec.must_lead)
+			leaders[nr_leaders++] = &first[i];
+
+	if (nr_leaders == 2)
+		refuse(question, leaders, 2, leaders[1]->spec.attr.pinned ? "pinned" : "exclusive",
+		       "only a group's leader can be pinned or exclusive; put :D or :e after the }");
+	else if (nr_leaders && leaders[0] != first)
+		question->answer->reordered = true;
+}
+
+static void vet_group(struct xpmu_question *question, struct xpmu_entry *first, unsigned int nr)
+{
+	struct xpmu_request *requests[XPMU_LIST_LIMIT];
+	unsigned int nr_requests = requests_of(first, nr, requests);
+	struct xpmu_set set;
+
+	vet_leaders(question, first, nr);
+	if (nr_requests < 2)
+		return;
+
+	if (nr_requests <= XPMU_MAX_COUNTERS) {
+		set.nr = requests_of(first, nr, set.event);
+		if (xpmu_arrange(&question->fitter, &set)) {
+			for (unsigned int i = 0; i < nr_requests; i++)
+				question->answer->reordered |= set.event[i] != requests[i];
+			return;
+		}
+	}
+
+	/* perf breaks up a weak group by itself. */
+	if (!xpmu_has_modifier(&first->spec, 'W'))
+		refuse_together(question, requests, nr_requests);
+	for (unsigned int i = 0; i < nr; i++)
+		first[i].spec.group = 0;
+}
+
+static void make_items(struct xpmu_question *question)
+{
+	struct xpmu_split *split = &question->split;
+	unsigned int nr;
+
+	memset(split, 0, sizeof(*split));
+	split->fitter = &question->fitter;
+
+	for (unsigned int at = 0; at < question->nr_entries; at += nr) {
+		struct xpmu_entry *first = &question->entry[at];
+		struct xpmu_set item;
+
+		nr = span(question, first);
+		item.nr = requests_of(first, nr, item.event);
+		for (unsigned int i = 0; i < nr; i++)
+			first[i].item = item.nr ? (int)split->nr_items : -1;
+		if (item.nr)
+			xpmu_split_add(split, &item);
+	}
+}
+
+/* Add to the question the first of the CPU's named events beside which @needy runs. */
+static bool add_provider(struct xpmu_question *question, const struct xpmu_set *needy)
+{
+	const struct xpmu_model *model = question->model;
+	struct xpmu_entry *entry = &question->entry[question->nr_entries];
+	const struct xpmu_set provider = { 1, { &entry->mapped.request } };
+	struct xpmu_reason unused;
+
+	if (question->nr_entries == question->most_entries)
+		return false;
+
+	for (unsigned int i = model->nr_generic; i < model->nr_listed; i++) {
+		struct xpmu_set both = *needy;
+
+		*entry = (struct xpmu_entry){ .spec.attr = *model->listed[i].attr, .index = -1 };
+		snprintf(entry->spec.base, sizeof(entry->spec.base), "%s", model->listed[i].name);
+		if (maps(question, entry, &unused) && xpmu_set_join(&both, &provider) &&
+		    xpmu_arrange(&question->fitter, &both)) {
+			question->nr_entries++;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* A single event opens whatever it needs, but never runs without it. True if one was mended. */
+static bool mend_a_need(struct xpmu_question *question)
+{
+	for (unsigned int i = 0; i < question->split.nr_items; i++) {
+		const struct xpmu_set *item = &question->split.item[i];
+		struct xpmu_bin alone = { 1, { i } };
+
+		if (xpmu_complete(&question->split, &alone))
+			continue;
+
+		refuse_together(question, item->event, item->nr);
+		if (!add_provider(question, item))
+			xpmu_entry_of(item->event[0])->left_out = true;
+		return true;
+	}
+	return false;
+}
+
+void xpmu_vet(struct xpmu_question *question)
+{
+	unsigned int nr;
+
+	question->answer->fits = true;
+	for (unsigned int i = 0; i < question->nr_entries; i++)
+		vet_event(question, &question->entry[i]);
+
+	for (unsigned int at = 0; at < question->nr_entries; at += nr) {
+		nr = span(question, &question->entry[at]);
+		vet_group(question, &question->entry[at], nr);
+	}
+
+	do {
+		make_items(question);
+	} while (mend_a_need(question));
+}
