@@ -2,14 +2,18 @@
 #
 # The tests that run on the machine under test. They are static, so OUTPUT can
 # be copied to a board:  make KDIR=linux-6.12 CROSS_COMPILE=... OUTPUT=...
+# LIBXPMU is a libxpmu.o for that machine; without it, the library is compiled too.
 
 ifeq ($(and $(KDIR),$(OUTPUT)),)
 $(error set KDIR to a Linux source tree and OUTPUT to a folder)
 endif
 
+include ../../tools/sources.mk
+
+LIBXPMU := $(XPMU_SOURCES) ../kernel/test-constraints.c
 KSELFTEST := $(KDIR)/tools/testing/selftests
 CC := $(CROSS_COMPILE)gcc
-CFLAGS := -std=gnu11 -O2 -Wall -Wextra -Werror -D_GNU_SOURCE -isystem $(KSELFTEST)
+CFLAGS := $(XPMU_CFLAGS) -O2 -Werror -isystem $(KSELFTEST)
 
 PROGRAMS := $(addprefix $(OUTPUT)/,$(basename $(wildcard *.c)))
 SCRIPTS := $(addprefix $(OUTPUT)/,$(wildcard *.sh))
@@ -18,7 +22,9 @@ SCRIPTS := $(addprefix $(OUTPUT)/,$(wildcard *.sh))
 all: $(PROGRAMS) $(SCRIPTS) $(OUTPUT)/ktap_helpers.sh
 
 $(PROGRAMS): $(OUTPUT)/%: %.c $(wildcard lib/*) | $(OUTPUT)
-	$(CC) $(CFLAGS) -static -o $@ $< $(wildcard lib/*.c)
+	$(CC) $(CFLAGS) -static -o $@ $(filter %.c %.o,$^)
+
+$(OUTPUT)/plan_test: $(LIBXPMU)
 
 $(SCRIPTS): $(OUTPUT)/%: % | $(OUTPUT)
 	install $< $@

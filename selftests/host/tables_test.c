@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What must hold of every table, and the ARMv7 encodings. */
+/* Looking tables up, and the ARMv7 encodings. */
 #include <kselftest_harness.h>
-#include <strings.h>
 
 #include "arch-armv7/family.h"
 #include "core/map.h"
@@ -26,81 +25,15 @@ static int map(const struct xpmu_table *table, const struct perf_event_attr *att
 	return xpmu_map(&mapping);
 }
 
-/* The family's events, then the table's own; NULL after the last. */
-static const struct xpmu_named_event *event_at(const struct xpmu_table *table, unsigned int i)
-{
-	const struct xpmu_event_list *shared = &table->family->events;
-
-	if (i < shared->nr)
-		return &shared->item[i];
-	return i - shared->nr < table->events.nr ? &table->events.item[i - shared->nr] : NULL;
-}
-
-TEST(names_and_codes_are_unique_and_map)
+TEST(codes_have_one_name)
 {
 	const struct xpmu_named_event *event;
 
 	ASSERT_TRUE(xpmu_tables);
-	for (const struct xpmu_table_link *link = xpmu_tables; link; link = link->next) {
-		const struct xpmu_table *table = link->table;
-
-		EXPECT_TRUE(table->pmu_name && table->source);
-		EXPECT_EQ(xpmu_table_by_name(table->name), table);
-
-		for (unsigned int i = 0; (event = event_at(table, i)); i++) {
-			EXPECT_EQ(map(table, RAW(event->code)), 0)
-				TH_LOG("%s: %s", event->name, reason.text);
-			for (unsigned int k = 0; k < i; k++) {
-				EXPECT_NE(event_at(table, k)->code, event->code);
-				EXPECT_TRUE(strcasecmp(event_at(table, k)->name, event->name))
-					TH_LOG("%s repeats %s", table->name, event->name);
-			}
-		}
-	}
-}
-
-/* Under one of its codes, at least: a cycle counter has no event number. */
-static bool is_counted(const struct xpmu_table *table, const struct xpmu_map_entry *entry)
-{
-	if (map(table, RAW(entry->code)))
-		return false;
-
-	for (unsigned int i = 0; i < request.nr_options; i++)
-		if (xpmu_table_event(table, options[i].code))
-			return true;
-	return false;
-}
-
-TEST(maps_lead_to_events_that_the_cpu_has)
-{
-	for (const struct xpmu_table_link *link = xpmu_tables; link; link = link->next) {
-		const struct xpmu_table *table = link->table;
-
-		for (int id = 0; id < PERF_COUNT_HW_MAX; id++) {
-			const struct xpmu_map_entry *entry = &table->generic[id];
-
-			EXPECT_TRUE(!entry->present || is_counted(table, entry))
-				TH_LOG("%s: generic event %d", table->name, id);
-		}
-
-		for (int i = 0; i < PERF_COUNT_HW_CACHE_MAX * 6; i++) {
-			const struct xpmu_map_entry *entry = &table->cache[i / 6][i / 2 % 3][i % 2];
-
-			EXPECT_TRUE(!entry->present || is_counted(table, entry))
-				TH_LOG("%s: cache entry %d", table->name, i);
-		}
-	}
-}
-
-TEST(identities_do_not_clash)
-{
-	for (const struct xpmu_table_link *link = xpmu_tables; link; link = link->next) {
-		const struct xpmu_table *table = link->table;
-		const char *backend = table->family->backend;
-
-		for (unsigned int i = 0; i < table->ids.nr; i++)
-			EXPECT_EQ(xpmu_table_by_id(backend, table->ids.item[i].value), table);
-	}
+	for (const struct xpmu_table_link *link = xpmu_tables; link; link = link->next)
+		for (unsigned int i = 0; (event = xpmu_table_event_at(link->table, i)); i++)
+			for (unsigned int k = 0; k < i; k++)
+				EXPECT_NE(xpmu_table_event_at(link->table, k)->code, event->code);
 }
 
 TEST(midr_matches_any_revision_and_nothing_else)

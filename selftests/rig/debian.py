@@ -55,6 +55,6 @@ def unpack(packages: list[str], arch: str, root: Path, work: Path) -> None:
         # A vendor's source can look like Debian's, and then fails on Debian's keys.
         say(f"going on without some sources; {error}")
     run(apt + ["install", "--download-only", "--no-install-recommends", *packages],
-        f"downloading {' and '.join(packages)} for {arch}")
+        f"downloading {', '.join(packages)} for {arch}")
     for deb in sorted((work / "archives").glob("*.deb")):
         run(["dpkg-deb", "--extract", deb, root])

@@ -2,19 +2,52 @@
 """Tests that need no guest."""
 import io
 import subprocess
+import threading
 import unittest
 from collections.abc import Iterator
 from pathlib import Path
 
 from . import kernel
 from .outcome import Outcome, Verdict, from_tap, judge
-from .steps import TOP, run
+from .steps import JOBS, TOP, run
 
 OUTPUT = TOP / "build/selftests"
+SANITIZE = "-fsanitize=address,undefined -fno-sanitize-recover=all"
+FUZZ_RUNS = 25000
+
+_BUILDING = threading.Lock()
+
+
+def sanitized_xpmu(*tables: str) -> Path:
+    """The command, under ASan and UBSan, with these tables of selftests/kernel added."""
+    build = TOP / "-".join(["build/sanitized", *tables])
+    with _BUILDING:
+        run(["make", "-s", "-C", TOP, JOBS, f"BUILD={build}", f"CFLAGS=-O1 -g -Werror {SANITIZE}",
+             "TABLES=" + " ".join(f"selftests/kernel/{table}.c" for table in tables),
+             build / "xpmu"])
+    return build / "xpmu"
+
+
+def check_tables() -> list[Outcome]:
+    said = run([sanitized_xpmu("test-constraints"), "check"])
+    return [judge(line, ": ok; " in line) for line in said.splitlines()]
+
+
+def fuzz() -> list[Outcome]:
+    """A fixed seed and number of runs, so that a failure repeats."""
+    build, source = TOP / "build/fuzz", TOP / "selftests/fuzz"
+    run(["make", "-s", "-C", TOP, JOBS, f"BUILD={build}", "CC=clang",
+         f"CFLAGS=-O1 -g -Werror {SANITIZE} -fsanitize=fuzzer-no-link",
+         "TABLES=selftests/kernel/test-constraints.c", build / "libxpmu.a"])
+    run(["clang", "-O1", "-g", "-Wall", "-Wextra", "-Werror", *SANITIZE.split(),
+         "-fsanitize=fuzzer", f"-I{TOP}/tools/lib", "-o", build / "events", source / "events.c",
+         build / "libxpmu.a"])
+    said = run([build / "events", "-seed=1", f"-runs={FUZZ_RUNS}", "-max_len=200", "-len_control=0",
+                "-timeout=10", f"-dict={source}/events.dict"], cwd=build)
+    return [judge("events", f"Done {FUZZ_RUNS} runs" in said, said[-2000:])]
 
 
 def c_tests() -> list[Outcome]:
-    run(["make", "-s", "-C", TOP])
     run(["make", "-s", "-C", TOP / "selftests/host", f"OUTPUT={OUTPUT}", f"KDIR={kernel.source()}"])
 
     outcomes = []

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The guest's file system: Debian's perf and busybox, the selftests, and one run's files."""
+"""The guest's file system: Debian's perf and busybox, xpmu, the selftests, one run's files."""
 import os
 import re
 import shutil
@@ -7,9 +7,10 @@ import tempfile
 from pathlib import Path
 
 from . import cache, debian, kernel
-from .steps import TOP, RigError, run
+from .steps import JOBS, TOP, RigError, run
 from .targets import Target
 
+PACKAGES = ["linux-perf", "busybox-static", "libjansson-dev"]
 PROGRAMS = ["usr/bin/perf", "bin/busybox"]
 GUEST_TESTS = TOP / "selftests/guest"
 
@@ -43,10 +44,14 @@ def _copy_with_libraries(target: Target, tree: Path, file: Path, root: Path, to:
 
 
 def _userland(target: Target) -> Path:
+    """A folder with root.cpio, and with jansson/ for building xpmu."""
     def fill(folder: Path) -> None:
         with tempfile.TemporaryDirectory(dir=folder) as name:
             tree, root = Path(name, "tree"), Path(name, "root")
-            debian.unpack(["linux-perf", "busybox-static"], target.debian_arch, tree, Path(name))
+            debian.unpack(PACKAGES, target.debian_arch, tree, Path(name))
+            (folder / "jansson").mkdir()
+            for file in [_library(target, tree, "libjansson.a"), *tree.glob("usr/**/jansson*.h")]:
+                shutil.copy(file, folder / "jansson")
             for program in PROGRAMS:
                 _copy_with_libraries(target, tree, tree / program, root, program)
             os.link(root / "bin/busybox", root / "bin/sh")
@@ -55,19 +60,32 @@ def _userland(target: Target) -> Path:
             _archive(root, folder / "root.cpio")
 
     key = cache.digest(target.debian_arch, debian.codename(), Path(__file__))
-    return cache.entry("userland", key, fill) / "root.cpio"
+    return cache.entry("userland", key, fill)
 
 
-def _selftests(target: Target) -> Path:
+def _build_xpmu(target: Target, build: Path, root: Path) -> None:
+    """Static, and with the made-up table that the guest's kernel has too."""
+    jansson = _userland(target) / "jansson"
+    run(["make", "-s", "-C", TOP, JOBS, f"BUILD={build}", f"CC={target.cross_compile}gcc",
+         "CFLAGS=-O2 -Werror", f"CPPFLAGS=-I{jansson}", f"LDFLAGS=-static -L{jansson}",
+         "TABLES=selftests/kernel/test-constraints.c", build / "xpmu"],
+        f"building xpmu for {target.name}")
+    (root / "usr/bin").mkdir(parents=True)
+    shutil.copy(build / "xpmu", root / "usr/bin")
+
+
+def selftests(target: Target) -> Path:
     def fill(folder: Path) -> None:
-        with tempfile.TemporaryDirectory(dir=folder) as root:
-            run(["make", "-C", GUEST_TESTS, f"-j{len(os.sched_getaffinity(0))}",
-                 f"OUTPUT={root}/selftests", f"KDIR={kernel.source()}",
-                 f"CROSS_COMPILE={target.cross_compile}"], f"building the {target.name} selftests")
-            _archive(Path(root), folder / "root.cpio")
+        with tempfile.TemporaryDirectory(dir=folder) as name:
+            build, root = Path(name, "build"), Path(name, "root")
+            _build_xpmu(target, build, root)
+            run(["make", "-s", "-C", GUEST_TESTS, JOBS, f"OUTPUT={root}/selftests",
+                 f"KDIR={kernel.source()}", f"CROSS_COMPILE={target.cross_compile}",
+                 f"LIBXPMU={build}/libxpmu.o"], f"building the {target.name} selftests")
+            _archive(root, folder / "root.cpio")
 
-    return cache.entry_for("selftests", [target.name, kernel.release(), GUEST_TESTS,
-                                         TOP / "selftests/kernel", Path(__file__)],
+    sources = [GUEST_TESTS, *kernel.sources(), TOP / "tools", TOP / "Makefile", Path(__file__)]
+    return cache.entry_for("selftests", [target.name, kernel.release(), *sources],
                            fill) / "root.cpio"
 
 
@@ -89,6 +107,6 @@ def build(target: Target, command: str, files: list[Path], work: Path) -> Path:
     _archive(work / "root", work / "run.cpio")
 
     # The kernel unpacks concatenated archives one over another.
-    parts = [_userland(target), _selftests(target), work / "run.cpio"]
+    parts = [_userland(target) / "root.cpio", selftests(target), work / "run.cpio"]
     (work / "initramfs").write_bytes(b"".join(part.read_bytes() for part in parts))
     return work / "initramfs"

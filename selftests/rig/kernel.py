@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
 """Build a guest kernel that holds both xpmu and the stock driver."""
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import cache
-from .steps import TOP, Command, RigError, run
+from .steps import JOBS, TOP, Command, RigError, run
 from .targets import Target
 
 TARBALL = Path("/usr/src/linux-source-6.12.tar.xz")
@@ -25,8 +24,7 @@ class Tree:
 
     def make(self, *goals: str, doing: str = "") -> str:
         command: Command = ["make", "--no-print-directory", "-C", self.source, f"O={self.build}",
-                            f"-j{len(os.sched_getaffinity(0))}",
-                            f"ARCH={self.target.kernel_arch}",
+                            JOBS, f"ARCH={self.target.kernel_arch}",
                             f"CROSS_COMPILE={self.target.cross_compile}",
                             # The same sources give the same image, and so the same counts.
                             "KBUILD_BUILD_TIMESTAMP=2025-01-01", "KBUILD_BUILD_VERSION=1",
@@ -46,6 +44,12 @@ def source() -> Path:
             "unpacking Linux 6.12")
 
     return cache.entry("linux", cache.digest(release()), unpack) / "source"
+
+
+def sources() -> list[Path]:
+    """What this checkout adds to the kernel."""
+    return [TOP / name for name in ("Kbuild", "Kconfig", "core", "events", "patches",
+                                    "selftests/kernel")] + sorted(TOP.glob("arch-*"))
 
 
 def _fragments(target: Target) -> list[Path]:
@@ -118,11 +122,9 @@ def images(target: Target, kdir: Path | None = None) -> Path:
         with configured(target) as tree:
             _build(tree, folder)
 
-    sources = [TOP / name for name in ("Kbuild", "Kconfig", "core", "events", "patches",
-                                       "selftests/kernel")] + sorted(TOP.glob("arch-*"))
     compiler = run([f"{target.cross_compile}gcc", "--version"])
     return cache.entry_for("image", [release(), compiler, repr(target), Path(__file__), INSTALLER,
-                                     *_fragments(target), *sources], build)
+                                     *_fragments(target), *sources()], build)
 
 
 def _copy_files(folder: Path, to: Path) -> None:

@@ -10,7 +10,8 @@ from . import kernel, targets
 from .outcome import Outcome, judge
 from .steps import TOP, Command, RigError, run
 
-FOLDERS = [".ci", "core", "events", "scripts", "selftests", *(p.name for p in TOP.glob("arch-*"))]
+FOLDERS = [".ci", "core", "events", "scripts", "selftests", "tools",
+           *(p.name for p in TOP.glob("arch-*"))]
 
 # Outside the kernel, these would have us use helpers that only the kernel has.
 KERNEL_ONLY_ADVICE = "PREFER_DEFINED_ATTRIBUTE_MACRO,PREFER_KERNEL_TYPES"
@@ -23,8 +24,8 @@ def _files(*patterns: str) -> list[Path]:
 
 
 def _is_user_space(file: Path) -> bool:
-    return file.parts[:2] in (("selftests", "guest"), ("selftests", "host")) or \
-        file.name == "host.h"
+    return file.parts[0] == "tools" or file.name == "host.h" or \
+        (file.parts[0] == "selftests" and file.parts[1] != "kernel")
 
 
 def _checkpatch() -> str:
@@ -63,6 +64,10 @@ def _clang_tidy() -> str:
     return "\n".join(line for line in said.splitlines() if not line.endswith(" generated."))
 
 
+def _mandoc() -> str:
+    return run(["mandoc", "-Tlint", *_files("*.1")], cwd=TOP)
+
+
 def _shellcheck() -> str:
     return run(["shellcheck", ".ci/run", "selftests/rig/init", *_files("*.sh")], cwd=TOP)
 
@@ -81,6 +86,7 @@ LINTERS: dict[str, Callable[[], str]] = {
     "sparse-and-W=1": _sparse_and_w1,
     "kernel-doc": _kernel_doc,
     "clang-tidy": _clang_tidy,
+    "mandoc": _mandoc,
     "shellcheck": _shellcheck,
     "flake8": _flake8,
     "mypy": _mypy,

@@ -9,6 +9,7 @@ from pathlib import Path
 
 TOP = Path(__file__).resolve().parents[2]
 PROGRESS_SECONDS = 20
+JOBS = f"-j{len(os.sched_getaffinity(0))}"
 
 Command = list[str | Path]
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
 
-from . import host, kernel, lint
+from . import host, initramfs, kernel, lint
 from .guest import DRIVERS, Guest
 from .kselftests import run_programs
 from .outcome import Outcome, Verdict, judge
@@ -25,7 +25,8 @@ PMUV1 = [*ANY_ARMV7, "pmuv1_test"]
 
 
 def _quick() -> dict[str, Suite]:
-    suites: dict[str, Suite] = {"host": host.c_tests}
+    suites: dict[str, Suite] = {"host": host.c_tests, "tables": host.check_tables,
+                                "fuzz": host.fuzz}
     for file in sorted(TOP.glob("selftests/system/host_*.py")):
         suites[f"system/{file.stem}"] = partial(host.python_tests, file)
     return suites | {f"lint/{name}": partial(lint.lint, name) for name in lint.LINTERS}
@@ -39,9 +40,11 @@ def _guests() -> dict[str, Suite]:
             suites[f"armv7/{cpu}/{driver}"] = partial(
                 run_programs, Guest(ARMV7, cpu, driver=driver), programs)
 
+        suites[f"armv7/{cpu}/plan"] = partial(run_programs, Guest(ARMV7, cpu), ["plan_test"])
+
     suites["armv7/constraints"] = partial(
         run_programs, Guest(ARMV7, "cortex-a15", append="xpmu.cpu=test-constraints"),
-        ["constraints_test"])
+        ["constraints_test", "plan_test"])
     for file in sorted(TOP.glob("selftests/system/guest_*.py")):
         suites[f"system/{file.stem}"] = partial(host.python_tests, file)
     return suites
@@ -101,6 +104,7 @@ def check() -> int:
 
 def test() -> int:
     kernel.images(ARMV7)
+    initramfs.selftests(ARMV7)
     totals = _run_all(_guests() | _quick(), len(os.sched_getaffinity(0)))
     # These follow the host's clock, so they get the machine to themselves.
     return _finish(totals + _run_all(_smp_guests(), 1))

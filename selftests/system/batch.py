@@ -1,0 +1,34 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Many tests on one boot: a test's docstring is the shell script that it is about."""
+import re
+import textwrap
+import unittest
+
+from rig.guest import Guest, capture
+from rig.targets import ARMV7
+
+
+class Batch(unittest.TestCase):
+    """`self.said` is the script's standard output, and `self.status` its exit status."""
+    cpu = "cortex-a15"
+    options = {}
+    maxDiff = None
+
+    @classmethod
+    def boot_options(cls):
+        return cls.options
+
+    @classmethod
+    def boot(cls):
+        names = [name for name in vars(cls) if name.startswith("test_")]
+        script = "".join(f"echo '@@ {name}'; ({textwrap.dedent(getattr(cls, name).__doc__)}\n) "
+                         '2>/dev/null; echo "@@ $?"\n' for name in names)
+        output, cls.result = capture(Guest(ARMV7, cls.cpu, command=script, **cls.boot_options()))
+        cls.parts = {name: (said, int(status)) for name, said, status in
+                     re.findall(r"^@@ (test_\w+)\n(.*?)^@@ (\d+)$", output, re.M | re.S)}
+
+    def setUp(self):
+        if "parts" not in vars(type(self)):
+            self.boot()
+        self.assertEqual(self.result.fault, "", self.result.report())
+        self.said, self.status = self.parts[self._testMethodName]
