@@ -25,6 +25,9 @@
 #define XPMU_MAX_RESOURCES	16
 #define XPMU_MAX_OPTIONS	8
 
+/* The highest precise_ip */
+#define XPMU_MOST_PRECISE	3
+
 /* One more than can ever fit, so that any overfull set can be explained. */
 #define XPMU_MAX_EVENTS		(XPMU_MAX_COUNTERS + 1)
 

@@ -20,7 +20,8 @@ static void destroy_event(struct perf_event *event)
 	struct xpmu_event *xevent = to_xpmu_event(event);
 	struct xpmu_record *record = xevent->record;
 
-	if (record->event == event) {
+	/* When a fork fails, the parent and its record can go before the child does. */
+	if (xevent->owns_record) {
 		xpmu_log_closed(record->group);
 		xpmu_record_free(record);
 	}
@@ -168,6 +169,7 @@ static int open_event(struct perf_event *event)
 	if (err)
 		return err;
 
+	to_xpmu_event(event)->owns_record = true;
 	xpmu_log_opened(event);
 	note_if_absent(event, draft);
 	xpmu_record_publish(no_free_ptr(record));

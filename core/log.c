@@ -7,6 +7,7 @@
 #include <linux/cred.h>
 #include <linux/jiffies.h>
 #include <linux/proc_fs.h>
+#include <linux/security.h>
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 #include <linux/spinlock.h>
@@ -221,10 +222,14 @@ static bool copy_next(u64 sequence, struct entry *copy)
 	return found;
 }
 
-bool xpmu_may_read(struct seq_file *seq, const struct xpmu_owner *owner)
+struct xpmu_reader xpmu_reader_of(struct seq_file *seq)
 {
-	return uid_eq(owner->uid, seq->file->f_cred->euid) ||
-	       file_ns_capable(seq->file, &init_user_ns, CAP_SYS_ADMIN);
+	const struct cred *cred = seq->file->f_cred;
+
+	return (struct xpmu_reader){
+		.uid = cred->euid,
+		.sees_all = !security_capable(cred, &init_user_ns, CAP_SYS_ADMIN, CAP_OPT_NOAUDIT),
+	};
 }
 
 static void show_entry(struct seq_file *seq, const struct entry *entry)
@@ -242,11 +247,12 @@ static void show_entry(struct seq_file *seq, const struct entry *entry)
 
 static int log_show(struct seq_file *seq, void *unused)
 {
+	struct xpmu_reader reader = xpmu_reader_of(seq);
 	struct entry entry = {};
 
 	/* Bounded, since writers may keep ahead of us. */
 	for (int i = 0; i < 2 * LOG_ENTRIES && copy_next(entry.sequence, &entry); i++)
-		if (xpmu_may_read(seq, &entry.last.owner))
+		if (xpmu_may_read(&reader, &entry.last.owner))
 			show_entry(seq, &entry);
 	return 0;
 }

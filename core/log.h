@@ -20,7 +20,19 @@ void xpmu_log_closed(u64 leader);
 const char *xpmu_verdict_name(enum xpmu_verdict verdict);
 
 struct xpmu_owner xpmu_current_owner(void);
-bool xpmu_may_read(struct seq_file *seq, const struct xpmu_owner *owner);
+
+/* Whoever opened one of the files in /proc. */
+struct xpmu_reader {
+	kuid_t uid;
+	bool sees_all;
+};
+
+struct xpmu_reader xpmu_reader_of(struct seq_file *seq);
+
+static inline bool xpmu_may_read(const struct xpmu_reader *reader, const struct xpmu_owner *owner)
+{
+	return reader->sees_all || uid_eq(reader->uid, owner->uid);
+}
 
 int xpmu_log_init(void);
 

@@ -2,12 +2,11 @@
 #include "names.h"
 #include "retry.h"
 
-#define MOST_PRECISE	3
-
-/* perf record first tries bare events, such as cycles:u, until one of them opens. */
+/* perf record first tries a bare cycles:u, and then instructions:u, until one of them opens. */
 static bool is_probe(const struct perf_event_attr *attr)
 {
-	return attr->type == PERF_TYPE_HARDWARE && !attr->sample_period && !attr->sample_type &&
+	return attr->type == PERF_TYPE_HARDWARE && attr->config <= PERF_COUNT_HW_INSTRUCTIONS &&
+	       attr->exclude_kernel && !attr->sample_period && !attr->sample_type &&
 	       !attr->read_format && !attr->disabled && !attr->inherit;
 }
 
@@ -28,7 +27,7 @@ static bool same_levels(const struct xpmu_attempt *refused, const struct perf_ev
 
 static bool is_descending(const struct xpmu_attempt *attempt)
 {
-	return attempt->from_the_top || attempt->attr.precise_ip == MOST_PRECISE;
+	return attempt->from_the_top || attempt->attr.precise_ip == XPMU_MOST_PRECISE;
 }
 
 /* :P comes down one level at a time. In "cycles:p,cycles" the second is no retry. */

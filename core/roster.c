@@ -74,11 +74,14 @@ static enum state state_of(const struct perf_event *event)
 {
 	enum perf_event_state own = READ_ONCE(event->state), leaders;
 
-	scoped_guard(rcu)
-		leaders = READ_ONCE(READ_ONCE(event->group_leader)->state);
-
 	if (own == PERF_EVENT_STATE_ACTIVE)
 		return COUNTING;
+
+	/* Once out of its group, an event may still point at a leader that is gone. */
+	scoped_guard(rcu)
+		leaders = READ_ONCE(event->attach_state) & PERF_ATTACH_GROUP ?
+			  READ_ONCE(READ_ONCE(event->group_leader)->state) : own;
+
 	if (own == PERF_EVENT_STATE_ERROR || leaders == PERF_EVENT_STATE_ERROR)
 		return FAILED;
 	if (own <= PERF_EVENT_STATE_OFF || leaders <= PERF_EVENT_STATE_OFF)
@@ -162,11 +165,12 @@ static bool holds_a_counter(const struct xpmu_record *record)
 
 static int roster_show(struct seq_file *seq, void *unused)
 {
+	struct xpmu_reader reader = xpmu_reader_of(seq);
 	struct xpmu_record *record;
 
 	guard(mutex)(&roster_lock);
 	list_for_each_entry(record, &roster, list) {
-		bool own = xpmu_may_read(seq, &record->owner);
+		bool own = xpmu_may_read(&reader, &record->owner);
 
 		if (!own && !holds_a_counter(record))
 			continue;

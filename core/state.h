@@ -83,6 +83,7 @@ struct xpmu_record {
  * @owes_sample: a period ended, but the event left its counter before the interrupt
  * @start_when_placed: it has no counter for the moment, but should be running
  * @starved: its group was starved, when last it failed to get onto the counters
+ * @owns_record: it was opened, and not inherited
  * @ran_before: the event's running time at that moment
  * @record: its own, or that of the event that it inherits
  * @options: room for the request's
@@ -93,6 +94,7 @@ struct xpmu_event {
 	bool owes_sample;
 	bool start_when_placed;
 	bool starved;
+	bool owns_record;
 	u64 ran_before;
 	struct xpmu_record *record;
 	struct xpmu_option options[];

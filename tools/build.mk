@@ -8,6 +8,7 @@ BUILD := build
 # Table files to build in, besides those under events/.
 TABLES :=
 CFLAGS ?= -O2 -g
+OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 JANSSON_LIBS ?= -ljansson
 
 PREFIX ?= /usr/local
@@ -50,8 +51,10 @@ $(BUILD)/sources: FORCE
 $(BUILD)/libxpmu.o: $(LIBRARY_OBJECTS) $(BUILD)/sources
 	$(CC) -r -nostdlib -o $@ $(LIBRARY_OBJECTS)
 
-$(BUILD)/libxpmu.a: $(BUILD)/libxpmu.o
-	$(AR) rcs $@ $^
+$(BUILD)/libxpmu.a: $(BUILD)/libxpmu.o tools/lib/libxpmu.map
+	$(OBJCOPY) $$(sed -n 's/^\s*\(xpmu_\w*\);/-G \1/p' tools/lib/libxpmu.map) $< $(BUILD)/public.o
+	rm -f $@
+	$(AR) rcs $@ $(BUILD)/public.o
 
 $(BUILD)/$(SONAME): $(BUILD)/libxpmu.o tools/lib/libxpmu.map
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) \

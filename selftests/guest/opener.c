@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -57,6 +58,35 @@ static void reset_before_close(void)
 	spin_counted(fd, MILLION);
 	MUST(!ioctl(fd, PERF_EVENT_IOC_RESET, 0));
 	close(fd);
+}
+
+static void reset_before_read(void)
+{
+	int fd = open_plainly(INSTRUCTIONS(OFF), NO_GROUP);
+
+	spin_counted(fd, MILLION);
+	MUST(!ioctl(fd, PERF_EVENT_IOC_RESET, 0));
+	read_and_close(fd);
+}
+
+static void closed_by_dup2(void)
+{
+	int fd = open_plainly(INSTRUCTIONS(), NO_GROUP);
+	uint64_t count;
+
+	MUST(read(fd, &count, sizeof(count)) == sizeof(count) && dup2(STDIN_FILENO, fd) == fd);
+}
+
+static void not_dumpable(void)
+{
+	MUST(!prctl(PR_SET_DUMPABLE, 0));
+	open_plainly(RAW(0x108, USER), NO_GROUP);
+}
+
+static void refused_then_sampling(void)
+{
+	open_plainly(GENERIC(PERF_COUNT_HW_REF_CPU_CYCLES), NO_GROUP);
+	read_and_close(open_plainly(INSTRUCTIONS(.sample_period = MILLION), NO_GROUP));
 }
 
 static void enabled_through_a_copy(void)
@@ -120,6 +150,10 @@ static const struct {
 	{ "bad-attributes", bad_attributes },
 	{ "never-enabled", never_enabled },
 	{ "reset-before-close", reset_before_close },
+	{ "reset-before-read", reset_before_read },
+	{ "closed-by-dup2", closed_by_dup2 },
+	{ "not-dumpable", not_dumpable },
+	{ "refused-then-sampling", refused_then_sampling },
 	{ "enabled-through-a-copy", enabled_through_a_copy },
 	{ "in-a-thread", in_a_thread },
 	{ "killed", killed },

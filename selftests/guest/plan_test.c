@@ -9,11 +9,11 @@
 #include <spawn.h>
 
 #include "lib/test.h"
-#include "core/table.h"
-#include "tools/lib/xpmu.h"
+#include "tools/lib/model.h"
 
 #define GROUPS		1100
 #define SHUFFLES	3
+#define MOST_CODES	4096
 #define MOST_MEMBERS	(XPMU_MAX_COUNTERS + 2)
 
 struct member {
@@ -27,6 +27,15 @@ struct group {
 	struct member member[MOST_MEMBERS];
 	char text[MOST_MEMBERS * 100];
 };
+
+struct code {
+	u64 code;
+	u32 resources;
+};
+
+static struct code codes[MOST_CODES];
+static unsigned int nr_codes;
+static u32 theme;
 
 static const struct xpmu_table *table;
 static struct xpmu_model *model;
@@ -42,15 +51,49 @@ static bool one_in(unsigned int odds)
 	return !below(odds);
 }
 
-/* A code that some constraint is about. */
+/* The resources that a raw code has to do with; 0 if it is refused. */
+static u32 resources_of(u64 code)
+{
+	struct perf_event_attr attr = { .type = PERF_TYPE_RAW, .config = code };
+	struct xpmu_mapped mapped;
+	struct xpmu_reason unused;
+	u32 resources = 0;
+
+	if (xpmu_model_map(model, &attr, true, &mapped, &unused))
+		return 0;
+
+	for (unsigned int i = 0; i < mapped.request.nr_options; i++) {
+		const struct xpmu_claims *claims = &mapped.options[i].claims;
+
+		resources |= claims->held | claims->needs | claims->provides;
+	}
+	return resources;
+}
+
+static void add_code(u64 code)
+{
+	if (nr_codes < MOST_CODES)
+		codes[nr_codes++] = (struct code){ code, resources_of(code) };
+}
+
+/* The codes that the table mentions. */
+static void collect_codes(void)
+{
+	for (unsigned int i = 0; i < table->rules.nr; i++)
+		add_code(table->rules.item[i].code);
+	for (unsigned int i = 0; i < table->synonyms.nr; i++)
+		for (unsigned int k = 0; k < table->synonyms.item[i].nr; k++)
+			add_code(table->synonyms.item[i].code[k]);
+}
+
+/* Mostly, one that has to do with the resource that the group is about. */
 static u64 constrained_code(void)
 {
-	const struct xpmu_synonyms *synonyms;
+	const struct code *code = &codes[below(nr_codes)];
 
-	if (table->rules.nr && (!table->synonyms.nr || !one_in(5)))
-		return table->rules.item[below(table->rules.nr)].code;
-	synonyms = &table->synonyms.item[below(table->synonyms.nr)];
-	return synonyms->code[below(synonyms->nr)];
+	for (int tries = 0; tries < 200 && theme && !(code->resources & theme); tries++)
+		code = &codes[below(nr_codes)];
+	return code->code;
 }
 
 static void draw_name(struct member *member, const char *terms)
@@ -69,7 +112,7 @@ static void draw_name(struct member *member, const char *terms)
 		attr->type = PERF_TYPE_HARDWARE;
 		attr->config = one_in(12) ? PERF_COUNT_HW_REF_CPU_CYCLES : PERF_COUNT_HW_CPU_CYCLES;
 		name = attr->config ? "ref-cycles" : "cycles";
-	} else if (table->rules.nr + table->synonyms.nr && !one_in(6)) {
+	} else if (nr_codes && !one_in(6)) {
 		attr->config = constrained_code();
 	} else {
 		attr->type = listed->attr->type;
@@ -120,6 +163,7 @@ static void draw_group(struct group *group)
 		.system_wide = one_in(4),
 		.nr = 1 + below(hweight32(table->counters) + (table->resources.nr ? 0 : 2)),
 	};
+	theme = table->resources.nr && one_in(3) ? BIT(below(table->resources.nr)) : 0;
 	for (unsigned int i = 0; i < group->nr; i++) {
 		/* Some constraints bite only when an event is there several times. */
 		if (i && one_in(5))
@@ -271,6 +315,7 @@ FIXTURE_SETUP(plan)
 	table = xpmu_table_by_name(xpmu_model_name(model));
 	while (xpmu_list(model, nr_listed))
 		nr_listed++;
+	collect_codes();
 }
 
 FIXTURE_TEARDOWN(plan)

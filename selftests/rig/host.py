@@ -38,10 +38,10 @@ def fuzz() -> list[Outcome]:
     build, source = TOP / "build/fuzz", TOP / "selftests/fuzz"
     run(["make", "-s", "-C", TOP, JOBS, f"BUILD={build}", "CC=clang",
          f"CFLAGS=-O1 -g -Werror {SANITIZE} -fsanitize=fuzzer-no-link",
-         "TABLES=selftests/kernel/test-constraints.c", build / "libxpmu.a"])
+         "TABLES=selftests/kernel/test-constraints.c", build / "libxpmu.o"])
     run(["clang", "-O1", "-g", "-Wall", "-Wextra", "-Werror", *SANITIZE.split(),
          "-fsanitize=fuzzer", f"-I{TOP}/tools/lib", "-o", build / "events", source / "events.c",
-         build / "libxpmu.a"])
+         build / "libxpmu.o"])
     said = run([build / "events", "-seed=1", f"-runs={FUZZ_RUNS}", "-max_len=200", "-len_control=0",
                 "-timeout=10", f"-dict={source}/events.dict"], cwd=build)
     return [judge("events", f"Done {FUZZ_RUNS} runs" in said, said[-2000:])]

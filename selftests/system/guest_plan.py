@@ -13,7 +13,8 @@ from .batch import Batch
 
 SPELLINGS = ("cpu-cycles:u, Instructions:k ,R0X1D:h,0x11:uk,l1d-read-miss,L2-write,Data-TLB-miss,"
              "cpu/event=0X10/u,ARMV7_CORTEX_A15/Inst_Retired,name=x/:k,cpu/config=20/,cpu/r17/,"
-             "bpu-miss,cycles/name=y/k,l1i_cache/name=z/,{r1,r2:k}:u,{r3,r4}:D,r5:e,cs,r12:P")
+             "bpu-miss,cycles/name=y/k,l1i_cache/name=z/,{r1,r2:k}:u,{r3,r4}:D,r5:e,cs,r12:P,"
+             "duration_time")
 
 
 def register_dump(registers):
@@ -44,7 +45,7 @@ class Pasting(unittest.TestCase):
             self.assertGreater(nr, 50)
 
     def test_perf_reads_every_spelling_as_plan_does(self):
-        self.assertEqual(self.assert_perf_programs_the_plan("cortex-a15", SPELLINGS), 21)
+        self.assertEqual(self.assert_perf_programs_the_plan("cortex-a15", SPELLINGS), 22)
 
     def test_kernel_refuses_a_faulty_table_in_the_same_words(self):
         check = subprocess.run([host.sanitized_xpmu("test-faulty"), "check", "test-faulty"],
@@ -75,6 +76,10 @@ class RunningCpu(Batch):
             "Note: '{r1,r1,r1,r1}' would open, but not run on CPU 0 while that lasts: "
             "5 events compete for 4 counters (PMN0 PMN1 PMN2 PMN3): "
             "r8 (INST_RETIRED), 4 x r1 (L1I_CACHE_REFILL)"])
+
+    def test_a_frequency_takes_perf_record(self):
+        """eval "$(xpmu plan 'cycles/freq=999/' | tail -n 1) true" && perf evlist -F"""
+        self.assertIn("sample_freq=999", self.said)
 
     def test_a_named_cpu_is_an_idle_one(self):
         """perf stat -a -e cycles:D xpmu plan --cpu cortex-a7 cycles"""

@@ -97,5 +97,5 @@ class Run(unittest.TestCase):
         done = make("demo")
         self.assertEqual(done.returncode, 0, done.stderr)
         for shown in (r"xpmu: armv7_cortex_a15", r"\d{9} +rff", r"\d{9} +instructions",
-                      r"7[3-6]\.\d+% .* three_quarters", r"reason=r108: config"):
+                      r"7[3-6]\.\d+% .* three_quarters", r"r108: refused with EINVAL"):
             self.assertRegex(done.stdout, shown)

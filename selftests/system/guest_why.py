@@ -60,6 +60,15 @@ class Refusals(Why):
         """xpmu why -- perf stat -e '{r8,r8,r8,r8,r8,r8,r8},r8' workload"""
         self.assert_problems(
             f"r8 (INST_RETIRED): refused with EINVAL: {SEVEN_ON_SIX}7 x r8 (INST_RETIRED)")
+        self.assertIn("perf shows no count for the rest of its group\n", self.said)
+
+    def test_bare_event_is_not_excused_by_any_sampling_one(self):
+        """xpmu why -- opener refused-then-sampling"""
+        self.assert_problems("ref-cycles: refused with ENOENT: config: cortex-a15 has no such event")
+
+    def test_process_that_cannot_be_read(self):
+        """su user -c 'xpmu why -- opener not-dumpable'"""
+        self.assertRegex(self.said, "^xpmu: no hardware event could be watched\n.*not dumpable")
 
     def test_pinned_member(self):
         """xpmu why -- perf stat -e '{cycles,instructions:D}' true"""
@@ -147,6 +156,26 @@ class Zeros(Why):
         """xpmu why -- perf stat -e cycles:D,instructions:De true"""
         self.assert_problems("instructions:De: starved: it is exclusive, and cycles has a counter")
 
+    def test_starved_by_another_perfs_exclusive_event(self):
+        """perf stat -e r8:De xpmu why -- perf stat -e instructions true"""
+        self.assert_problems("instructions: starved: "
+                             "the exclusive event r8 (INST_RETIRED) has the PMU to itself")
+
+    def test_pinned_event_is_knocked_off(self):
+        """(sleep 0.2; perf stat -a -e '{r8,r8,r8,r8,r8,r8}:D' sleep 0.05) &
+           xpmu why -- perf stat -e instructions:D workload"""
+        self.assert_problems(f"instructions:D: stopped when it lost its counter: {SEVEN_ON_SIX}"
+                             "pinned r8 (INST_RETIRED), 5 x r8 (INST_RETIRED), pinned instructions")
+
+    def test_reset_before_read(self):
+        """xpmu why -- opener reset-before-read"""
+        self.assert_problems("instructions: counted, but was reset before it was read")
+
+    def test_many_events_take_no_time(self):
+        """time -f %e -o took xpmu why -- perf stat -a -e "$(printf 'r3,%.0s' $(seq 399))r3" true \
+               >/dev/null; cat took"""
+        self.assertLess(float(self.said), 2)
+
     def test_no_turn(self):
         """xpmu why -- perf stat -e "$(printf 'r8,%.0s' $(seq 60))instructions" true"""
         self.assertIn("\n  instructions: never got its turn: too many events, "
@@ -195,6 +224,10 @@ class NoProblem(Why):
         """xpmu why -- opener enabled-through-a-copy"""
         self.assert_all_well("1 hardware event")
 
+    def test_closed_by_dup2(self):
+        """xpmu why -- opener closed-by-dup2"""
+        self.assert_all_well("1 hardware event")
+
     def test_probe_is_no_event(self):
         """xpmu why -- opener just-probing"""
         self.assertEqual(self.said, "xpmu: the command used no hardware event\n")
@@ -228,6 +261,11 @@ class Machine(Why):
         self.assert_report("Recently, oldest first:",
                            "  r208:u: refused with EINVAL: config: bits 0x200 are reserved on "
                            "cortex-a15  [pid N, N s ago, 2 times]")
+
+    def test_one_reason_for_many_events_is_one_line(self):
+        """perf stat -e ref-cycles,node-loads,node-stores true; xpmu why | grep node"""
+        self.assert_report("  ref-cycles, node-loads, node-stores: refused with ENOENT: "
+                           "config: cortex-a15 has no such event  [pid N, N s ago]")
 
     def test_roster_shows_only_that_others_hold_a_counter(self):
         """perf stat -a -e cycles:D,r8 su user -c 'cat /proc/driver/xpmu_events'"""
@@ -313,17 +351,17 @@ class Clusters(Why):
         return {"smp": 2, "pmu_node": ("u interrupts 0 100 4", f"x interrupt-affinity {phandle}")}
 
     def test_task_on_the_wrong_cluster(self):
-        """xpmu why -- taskset 1 perf stat -e armv7_cortex_a15/cpu_cycles/ true"""
+        """taskset 1 xpmu why -- perf stat -e armv7_cortex_a15/cpu_cycles/ true"""
         self.assert_problems("r11 (CPU_CYCLES): on the wrong cluster: its task ran on CPU 0, "
                              "but armv7_cortex_a15 is on CPUs 1")
 
     def test_cpu_on_the_wrong_cluster(self):
-        """xpmu why -- perf stat -C 0 -e cycles true"""
+        """taskset 1 xpmu why -- perf stat -C 0 -e cycles true"""
         self.assert_problems("cycles: on the wrong cluster: it is for CPU 0, "
                              "but armv7_cortex_a15 is on CPUs 1")
 
     def test_task_on_the_right_cluster(self):
-        """xpmu why -- taskset 2 perf stat -e armv7_cortex_a15/cpu_cycles/ true"""
+        """taskset 2 xpmu why -- perf stat -e armv7_cortex_a15/cpu_cycles/ true"""
         self.assert_all_well("1 hardware event")
 
     def test_plan_says_where_the_pmu_is(self):
@@ -335,13 +373,18 @@ class TwoCpus(Why):
     options = {"smp": 2}
 
     def test_counting_on_one_cpu_is_enough(self):
-        """xpmu why -- taskset 2 perf record true"""
+        """taskset 2 xpmu why -- perf record true"""
         self.assert_all_well("1 hardware event")
 
     def test_event_on_every_cpu_is_one_event(self):
-        """xpmu why -- perf stat -a -e r3,r3,cycles true"""
+        """taskset 2 xpmu why -- perf stat -a -e r3,r3,cycles true"""
         self.assert_problems("2 x r3 (L1D_CACHE_REFILL): ran and saw nothing")
         self.assertIn("2 of 3 hardware events", self.said)
+
+    def test_cpu_wide_event_is_starved_on_one_cpu(self):
+        """taskset 2 perf stat -C 0 -e '{cycles,r1,r1,r1,r1,r1,r1}:D' \
+               xpmu why -- perf stat -a -e r11 true"""
+        self.assertRegex(self.said, r"\n  r11 \(CPU_CYCLES\): starved on CPU 0: 8 events compete")
 
 
 class Stock(Why):

@@ -251,6 +251,8 @@ class Syntax(CommandTest):
                 ("cpu/event=1^", "expected ',' or '/', but found the end"),
                 ("cpu/event=0,^event=2/", "event is given twice"),
                 ("cpu/inst_retired,^event=1/", "event sets bits that have been set already"),
+                ("cpu/name=^r8/", "perf takes no name that begins like a number or is a raw code"),
+                ("cpu/name=^1x/", "perf takes no name that begins like a number or is a raw code"),
                 ("cpu/period^/", "expected '=', but found '/'"),
                 ("cycles/^event=1/", "event cannot be set for one of perf's generic events"),
                 ("cpu/^cycles/",

@@ -62,10 +62,11 @@ class MakeInstall(unittest.TestCase):
         flags = shell("pkg-config --cflags --libs xpmu").strip()
         shell(f"c++ -Wall -Wextra -Werror -x c++ clone/tools/example.c {flags}")
 
-    def test_shared_library_has_just_the_headers_functions(self):
+    def test_libraries_have_just_the_headers_functions(self):
         declared = re.findall(r"^\w.*\b(xpmu_\w+)\(", (PREFIX / "include/xpmu.h").read_text(), re.M)
         exported = re.findall(r" [A-Z] (\w+)@@", shell(f"nm -D '{PREFIX}/lib/libxpmu.so'"))
-        self.assertEqual(sorted(exported), sorted(declared))
+        archived = re.findall(r" [A-TV-Z] (\w+)", shell(f"nm '{PREFIX}/lib/libxpmu.a'"))
+        self.assertEqual((sorted(exported), sorted(archived)), (sorted(declared),) * 2)
 
     def test_destdir_and_uninstall(self):
         stage = Path(WORK.name, "stage")

@@ -168,12 +168,12 @@ void say_name(struct xpmu_reason *text, const struct xpmu_table *table,
 		xpmu_say(text, " (%s)", named->name);
 }
 
-/* Another process's event is in the way only if it follows a CPU. */
+/* The roster does not say which tasks an event follows; one process's are likely the same. */
 static bool may_meet(const struct open_event *event, const struct open_event *other)
 {
 	return other->group != event->group && !strcmp(other->pmu, event->pmu) &&
 	       (event->cpu < 0 || other->cpu < 0 || other->cpu == event->cpu) &&
-	       (!other->per_task || (other->own && other->pid == event->pid));
+	       (!other->per_task || other->exclusive || (other->own && other->pid == event->pid));
 }
 
 /* An exclusive group keeps everybody off, but itself waits only for its equals. */

@@ -138,7 +138,10 @@ static enum fate_kind judge_waiting(struct xpmu_reason *text, const struct xpmu_
 		return FATE_TASK_ELSEWHERE;
 	}
 	if (say_obstacle(&obstacle, machine, roster, event)) {
-		xpmu_say(text, "starved: %s", obstacle.text);
+		if (event->per_task)
+			xpmu_say(text, "starved: %s", obstacle.text);
+		else
+			xpmu_say(text, "starved on CPU %d: %s", event->cpu, obstacle.text);
 		return FATE_STARVED;
 	}
 
@@ -161,7 +164,13 @@ static enum fate_kind judge(struct xpmu_reason *text, const struct xpmu_machine 
 {
 	if (event->stranded) {
 		xpmu_say(text, "stopped when an event that it needs left: %s", event->reason);
-		return FATE_STRANDED;
+		return FATE_CUT_SHORT;
+	}
+	if (event->state == STATE_FAILED && event->past >= PAST_RAN) {
+		xpmu_say(text, "stopped when it lost its counter: ");
+		if (!say_obstacle(text, machine, roster, event))
+			xpmu_say(text, "an earlier pinned group did not fit");
+		return FATE_CUT_SHORT;
 	}
 	if (event->past == PAST_COUNTED)
 		return FATE_COUNTED;
@@ -181,7 +190,8 @@ void update_fate(struct fate *fate, const struct xpmu_machine *machine, const st
 {
 	struct fate now = {};
 
-	if (fate->kind == FATE_SAW_NOTHING && event->past == PAST_RAN && !event->stranded)
+	if (fate->kind == FATE_SAW_NOTHING && event->past == PAST_RAN && !event->stranded &&
+	    event->state != STATE_FAILED)
 		return;
 
 	now.kind = judge(&now.text, machine, roster, event, attr, task);

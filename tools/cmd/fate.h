@@ -17,7 +17,10 @@ enum fate_kind {
 	FATE_STARVED,
 	FATE_SAW_NOTHING,
 	FATE_COUNTED,
-	FATE_STRANDED,
+	/* These spoil a count that is not zero. */
+	FATE_RESET,
+	FATE_STARVED_ON_A_CPU,
+	FATE_CUT_SHORT,
 };
 
 struct fate {

@@ -34,8 +34,8 @@ static json_t *pass_object(const struct plan_report *report, const struct xpmu_p
 		json_object_set_new(registers, pass->registers[i].name,
 				    hexadecimal(pass->registers[i].value));
 
-	return json_pack("{s:o, s:o, s:o}", "events", events, "registers", registers,
-			 "command", json_sprintf("%s '%s'", perf_stat(report), pass->group));
+	return json_pack("{s:o, s:o, s:o}", "events", events, "registers", registers, "command",
+			 json_sprintf("%s '%s'", perf_command(report, pass), pass->group));
 }
 
 static json_t *string_array(const char *const *strings, size_t nr)

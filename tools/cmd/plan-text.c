@@ -3,6 +3,17 @@
 
 #include "plan.h"
 
+const char *perf_command(const struct plan_report *report, const struct xpmu_pass *pass)
+{
+	bool all = report->flags & XPMU_SYSTEM_WIDE;
+
+	/* perf stat refuses the term freq. */
+	for (unsigned int i = 0; i < pass->nr_events; i++)
+		if (pass->events[i]->attr->freq)
+			return all ? "perf record -a -e" : "perf record -e";
+	return all ? "perf stat -a -e" : "perf stat -e";
+}
+
 static bool is_in_earlier_pass(const struct xpmu_answer *answer, unsigned int pass, int index)
 {
 	while (pass--)
@@ -70,8 +81,11 @@ static void print_registers(const struct xpmu_pass *pass)
 
 static void print_commands(const struct plan_report *report)
 {
-	for (unsigned int i = 0; i < report->answer->nr_passes; i++)
-		printf("%s '%s'\n", perf_stat(report), report->answer->passes[i]->group);
+	for (unsigned int i = 0; i < report->answer->nr_passes; i++) {
+		const struct xpmu_pass *pass = report->answer->passes[i];
+
+		printf("%s '%s'\n", perf_command(report, pass), pass->group);
+	}
 }
 
 static void print_fitting(const struct plan_report *report)

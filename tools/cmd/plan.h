@@ -23,9 +23,6 @@ void print_plan_text(const struct plan_report *report);
 void print_plan_json(const struct plan_report *report);
 
 /* What comes before a pass's group, in quotes, to make a command line. */
-static inline const char *perf_stat(const struct plan_report *report)
-{
-	return report->flags & XPMU_SYSTEM_WIDE ? "perf stat -a -e" : "perf stat -e";
-}
+const char *perf_command(const struct plan_report *report, const struct xpmu_pass *pass);
 
 #endif /* XPMU_CMD_PLAN_H */

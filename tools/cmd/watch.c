@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "trace.h"
@@ -18,6 +19,9 @@
 #define SYS_MAP		SYS_mmap
 #endif
 
+/* perf disables or closes hundreds of events in a row. For so long, one look does for all. */
+#define BATCH_MS	100
+
 /**
  * struct instance - an event that is open
  * @id: the kernel's
@@ -27,6 +31,8 @@
  * @finding: the index of what it is an instance of
  * @used: it has been read, mapped or controlled
  * @closing: a close() of it has been seen
+ * @was_reset: its count has been wiped
+ * @read_zero: and that is what the last read of it got
  * @fate: so far
  */
 struct instance {
@@ -37,6 +43,8 @@ struct instance {
 	size_t finding;
 	bool used;
 	bool closing;
+	bool was_reset;
+	bool read_zero;
 	struct fate fate;
 };
 
@@ -49,6 +57,8 @@ struct watch {
 		size_t nr;
 	} open;
 	bool some_may_be_gone;
+	u32 batch;
+	u64 look_holds_until;
 	struct roster roster;
 	struct log log;
 };
@@ -74,7 +84,7 @@ static u64 event_id(pid_t thread, u64 fd)
 }
 
 /* An event that is closed without ever being used was opened to see whether it would open. */
-static void retire(struct watch *watch, const struct instance *instance)
+static void retire(struct watch *watch, struct instance *instance)
 {
 	struct outcome *outcome = watch->outcome;
 	struct finding *finding = &outcome->findings.item[instance->finding];
@@ -85,6 +95,15 @@ static void retire(struct watch *watch, const struct instance *instance)
 
 	if (instance->closing && !instance->used)
 		return;
+
+	if (instance->fate.kind == FATE_COUNTED && instance->read_zero) {
+		instance->fate.kind = FATE_RESET;
+		xpmu_say(&instance->fate.text, "counted, but was reset before it was read");
+	}
+	/* A task's events on other CPUs make up for this one; a CPU's count is simply missing. */
+	if (instance->fate.kind == FATE_STARVED && instance->task < 0)
+		instance->fate.kind = FATE_STARVED_ON_A_CPU;
+
 	finding->dismissed = false;
 	if (instance->fate.kind > finding->fate.kind)
 		finding->fate = instance->fate;
@@ -96,6 +115,14 @@ static const struct open_event *find_event(const struct roster *roster, u64 id)
 		if (event->id == id)
 			return event;
 	return NULL;
+}
+
+static u64 now_in_ms(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000ULL + now.tv_nsec / 1000000;
 }
 
 static void look(struct watch *watch)
@@ -120,20 +147,15 @@ static void look(struct watch *watch)
 	}
 	watch->open.nr = kept;
 	watch->some_may_be_gone = false;
+	watch->look_holds_until = now_in_ms() + BATCH_MS;
 }
 
-/* Look, unless the event @id and its group are known to have counted. For 0, any event. */
-static void look_if_in_doubt(struct watch *watch, u64 id)
+/* A batch is of one @kind of call: disabling an event can stop another that is then closed. */
+static void look_once_a_batch(struct watch *watch, u32 kind)
 {
-	for (size_t i = 0; i < watch->open.nr; i++) {
-		const struct instance *instance = &watch->open.item[i];
-
-		if ((!id || instance->id == id || instance->group == id) &&
-		    instance->fate.kind < FATE_COUNTED) {
-			look(watch);
-			return;
-		}
-	}
+	if (kind != watch->batch || now_in_ms() >= watch->look_holds_until)
+		look(watch);
+	watch->batch = kind;
 }
 
 /* A group is read and controlled through its leader. */
@@ -147,30 +169,57 @@ static u64 note_use(struct watch *watch, pid_t thread, u64 fd)
 	return id;
 }
 
+static struct instance *find_instance(struct watch *watch, u64 id)
+{
+	for (size_t i = 0; id && i < watch->open.nr; i++)
+		if (watch->open.item[i].id == id)
+			return &watch->open.item[i];
+	return NULL;
+}
+
+static void before_read(struct watch *watch, const struct system_call *call)
+{
+	u64 id = note_use(watch, call->thread, call->argument[0]);
+	struct instance *instance = find_instance(watch, id);
+	const struct open_event *event;
+
+	if (!instance || !instance->was_reset)
+		return;
+
+	look(watch);
+	instance = find_instance(watch, id);
+	event = find_event(&watch->roster, id);
+	if (instance && event)
+		instance->read_zero = event->past != PAST_COUNTED;
+}
+
 static void before_ioctl(struct watch *watch, const struct system_call *call)
 {
 	u64 id = note_use(watch, call->thread, call->argument[0]);
+	struct instance *instance = find_instance(watch, id);
 	u32 request = call->argument[1];
 
+	if (instance && request == PERF_EVENT_IOC_RESET)
+		instance->was_reset = true;
+
 	if (id && (request == PERF_EVENT_IOC_DISABLE || request == PERF_EVENT_IOC_RESET))
-		look_if_in_doubt(watch, id);
+		look_once_a_batch(watch, request);
+	else if (id)
+		watch->look_holds_until = 0;
 }
 
-static void before_close(struct watch *watch, const struct system_call *call)
+static void before_close(struct watch *watch, pid_t thread, u64 fd)
 {
-	u64 id = event_id(call->thread, call->argument[0]);
+	u64 id = event_id(thread, fd);
+	struct instance *instance;
 
 	if (!id)
 		return;
 
-	/* The first of a batch of closes always looks, for an event can stop after counting. */
-	if (watch->some_may_be_gone)
-		look_if_in_doubt(watch, id);
-	else
-		look(watch);
-
-	for (size_t i = 0; i < watch->open.nr; i++)
-		watch->open.item[i].closing |= watch->open.item[i].id == id;
+	look_once_a_batch(watch, SYS_close);
+	instance = find_instance(watch, id);
+	if (instance)
+		instance->closing = true;
 	watch->some_may_be_gone = true;
 }
 
@@ -181,6 +230,7 @@ static void before_losing_files(struct tracer *tracer)
 	if (watch->open.nr) {
 		look(watch);
 		watch->some_may_be_gone = true;
+		watch->look_holds_until = 0;
 	}
 }
 
@@ -208,7 +258,7 @@ static void entering(struct tracer *tracer, struct system_call *call)
 		break;
 	case SYS_read:
 	case SYS_readv:
-		note_use(watch, call->thread, call->argument[0]);
+		before_read(watch, call);
 		break;
 	case SYS_MAP:
 		note_use(watch, call->thread, call->argument[4]);
@@ -217,7 +267,16 @@ static void entering(struct tracer *tracer, struct system_call *call)
 		before_ioctl(watch, call);
 		break;
 	case SYS_close:
-		before_close(watch, call);
+		before_close(watch, call->thread, call->argument[0]);
+		break;
+#ifdef SYS_dup2
+	case SYS_dup2:
+#endif
+	case SYS_dup3:
+		before_close(watch, call->thread, call->argument[1]);
+		break;
+	case SYS_prctl:
+		watch->look_holds_until = 0;
 		break;
 	case SYS_close_range:
 	case SYS_execve:
@@ -349,8 +408,14 @@ static void returned(struct tracer *tracer, const struct system_call *call, long
 	const struct xpmu_pmu *pmu;
 	struct finding new = {};
 
-	if (call->number != SYS_perf_event_open || !read_attr(call, &new.attempt.attr))
+	if (call->number != SYS_perf_event_open)
 		return;
+
+	watch->look_holds_until = 0;
+	if (!read_attr(call, &new.attempt.attr)) {
+		watch->outcome->missed_calls |= result != -EFAULT;
+		return;
+	}
 
 	pmu = pmu_for(watch->machine, &new.attempt.attr, (int)call->argument[2]);
 	if (!pmu)
@@ -358,6 +423,7 @@ static void returned(struct tracer *tracer, const struct system_call *call, long
 
 	new.process = process_of(call->thread);
 	new.attempt.group = event_id(call->thread, call->argument[3]);
+	new.is_member = new.attempt.group;
 	new.attempt.error = result < 0 ? (int)result : 0;
 	new.was_denied = dismiss_retried(watch, &new);
 	say_name(&new.name, xpmu_table_by_name(pmu->table_name), &new.attempt.attr);

@@ -12,6 +12,7 @@
  * @attempt: what for; and if it was refused, the error
  * @twin: how many with the same attribute were open on its CPU and task before it
  * @name: for people
+ * @is_member: it was to join a group
  * @was_denied: it is a retry without the kernel, which the user may not count
  * @dismissed: it was only a probe, or a retry has taken its place
  * @fate: for a refusal, only the text
@@ -21,6 +22,7 @@ struct finding {
 	struct xpmu_attempt attempt;
 	unsigned int twin;
 	struct xpmu_reason name;
+	bool is_member;
 	bool was_denied;
 	bool dismissed;
 	struct fate fate;
@@ -30,6 +32,7 @@ struct finding {
 struct outcome {
 	int wait_status;
 	bool saw_foreign_code;
+	bool missed_calls;
 	struct {
 		struct finding *item;
 		size_t nr;

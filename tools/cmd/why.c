@@ -14,9 +14,16 @@ static void print_age(u64 seconds)
 		printf("%llu h ago", seconds / 3600);
 }
 
-static void print_log_entry(const struct log_entry *entry)
+/* perf list, for one, is refused dozens of events for one reason. */
+static bool share_a_line(const struct log_entry *a, const struct log_entry *b)
 {
-	printf("  %s: %s", entry->event, entry->verdict);
+	return a->pid == b->pid && a->standing == b->standing && !strcmp(a->verdict, b->verdict) &&
+	       !strcmp(a->reason, b->reason);
+}
+
+static void print_verdict(const struct log_entry *entry)
+{
+	printf(": %s", entry->verdict);
 	if (entry->error)
 		printf(" with %s", error_name(entry->error));
 	printf(": %s  [pid %d, ", entry->reason, entry->pid);
@@ -35,12 +42,17 @@ static bool print_log(void)
 		die("cannot read %s: %s", LOG_FILE, strerror(errno));
 
 	for (size_t i = 0; i < log.nr; i++) {
-		if (!log.item[i].standing)
+		const struct log_entry *entry = &log.item[i];
+
+		if (!entry->standing)
 			continue;
 		if (!any)
 			puts("Recently, oldest first:");
 		any = true;
-		print_log_entry(&log.item[i]);
+
+		printf("%s%s", i && share_a_line(entry - 1, entry) ? ", " : "  ", entry->event);
+		if (i + 1 == log.nr || !share_a_line(entry, entry + 1))
+			print_verdict(entry);
 	}
 	free(log.item);
 	return any;
@@ -56,8 +68,10 @@ static bool leads_stuck_group(const struct roster *roster, const struct open_eve
 			continue;
 		if (event < first)
 			return false;
+		/* An unused event of a task may just be asleep with it. */
 		stuck |= event->state >= STATE_STARVED ||
-			 (event->state == STATE_WAITING && event->past < PAST_RAN);
+			 (event->state == STATE_WAITING && event->past < PAST_RAN &&
+			  (!event->per_task || event->past == PAST_WAITED));
 	}
 	return stuck;
 }
@@ -142,14 +156,19 @@ static void print_problem(const struct outcome *outcome, size_t first)
 static void print_outcome(const struct outcome *outcome)
 {
 	unsigned int nr_events = 0, nr_problems = 0;
+	bool broken_group = false;
 
 	for (size_t i = 0; i < outcome->findings.nr; i++) {
-		nr_events += !outcome->findings.item[i].dismissed;
-		nr_problems += is_problem(&outcome->findings.item[i]);
+		const struct finding *finding = &outcome->findings.item[i];
+
+		nr_events += !finding->dismissed;
+		nr_problems += is_problem(finding);
+		broken_group |= is_problem(finding) && finding->attempt.error && finding->is_member;
 	}
 
 	if (!nr_events)
-		puts("xpmu: the command used no hardware event");
+		puts(outcome->missed_calls ? "xpmu: no hardware event could be watched" :
+					     "xpmu: the command used no hardware event");
 	else if (!nr_problems)
 		printf("xpmu: all is well: %u hardware event%s counted\n", nr_events,
 		       nr_events == 1 ? "" : "s");
@@ -160,6 +179,8 @@ static void print_outcome(const struct outcome *outcome)
 	for (size_t i = 0; i < outcome->findings.nr; i++)
 		if (is_problem(&outcome->findings.item[i]))
 			print_problem(outcome, i);
+	if (broken_group)
+		puts("xpmu: with a member refused, perf shows no count for the rest of its group");
 }
 
 static enum status explain_command(const struct xpmu_machine *machine, char **argv)
@@ -170,6 +191,8 @@ static enum status explain_command(const struct xpmu_machine *machine, char **ar
 	print_outcome(&outcome);
 	free(outcome.findings.item);
 
+	if (outcome.missed_calls)
+		puts("xpmu: a process that is not dumpable opened events, which could not be read");
 	if (outcome.saw_foreign_code)
 		puts("xpmu: programs built for another ABI, such as 32-bit ones, were not watched");
 	if (WIFSIGNALED(outcome.wait_status))

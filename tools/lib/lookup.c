@@ -35,6 +35,10 @@ static const struct alias software_events[] = {
 	{ "alignment-faults", PERF_COUNT_SW_ALIGNMENT_FAULTS },
 	{ "emulation-faults", PERF_COUNT_SW_EMULATION_FAULTS },
 	{ "dummy", PERF_COUNT_SW_DUMMY },
+	/* perf times these itself. */
+	{ "duration_time", PERF_COUNT_SW_DUMMY },
+	{ "user_time", PERF_COUNT_SW_DUMMY },
+	{ "system_time", PERF_COUNT_SW_DUMMY },
 	{ }
 };
 

@@ -6,7 +6,6 @@
 #include "core/reason.h"
 
 #define XPMU_NAME_SIZE		256
-#define XPMU_MOST_PRECISE	3
 
 #define XPMU_LEVEL_MODIFIERS	"ukhIGH"
 #define XPMU_PRECISE_MODIFIERS	"pP"

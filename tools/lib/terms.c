@@ -112,6 +112,7 @@ static bool read_other(struct terms *terms, const struct xpmu_word *key, unsigne
 {
 	struct perf_event_attr *attr = &terms->spec->attr;
 	struct xpmu_word label;
+	u64 unused;
 
 	if (!note_given(terms, key, other_terms[which]))
 		return false;
@@ -126,6 +127,10 @@ static bool read_other(struct terms *terms, const struct xpmu_word *key, unsigne
 	}
 	if (!xpmu_expect_word(terms->scanner, &label, "a name"))
 		return false;
+	if (!isalpha((u8)label.text[0]) ||
+	    (label.text[0] == 'r' && xpmu_parse_number(label.text + 1, 16, &unused) != -EINVAL))
+		return xpmu_fail(terms->scanner->error, label.position,
+				 "perf takes no name that begins like a number or is a raw code");
 	xpmu_say(&terms->spelling, "=%s", label.text);
 	return true;
 }

@@ -5,8 +5,9 @@
  *
  * Build with `pkg-config --cflags --libs xpmu`.
  *
- * Only struct xpmu_error is yours to allocate; later versions may add fields to
- * the end of the others. Threads may share a model.
+ * struct xpmu_error, which you allocate, and struct xpmu_register will not
+ * change. Later versions may add fields to the end of the others. Threads may
+ * share a model.
  */
 #ifndef XPMU_H
 #define XPMU_H
@@ -130,7 +131,10 @@ struct xpmu_answer {
 struct xpmu_answer *xpmu_ask(const struct xpmu_model *model, const char *events,
 			     unsigned int flags, struct xpmu_error *error);
 
-/* Ask about one group, leader first. A PMU's own type is taken as PERF_TYPE_RAW. */
+/*
+ * Ask about one group, leader first. A type that is not one of PERF_TYPE_* is
+ * taken to be that of the CPU's PMU: leave out the events of any other.
+ */
 struct xpmu_answer *xpmu_ask_group(const struct xpmu_model *model,
 				   const struct perf_event_attr *const *attrs, unsigned int nr,
 				   unsigned int flags, struct xpmu_error *error);
