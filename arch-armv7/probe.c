@@ -52,6 +52,7 @@ static int identify(struct xpmu *xpmu, struct device_node *node)
 			return armv7_stand_aside(node, "its CPUs are not all alike");
 
 		xpmu_unit_init(&xpmu->unit, table);
+		xpmu->unit.id = identity.midr;
 		xpmu->unit.counters = identity.counters;
 		xpmu->ops = table->family->filters ? &armv7_pmuv2_ops : &armv7_pmuv1_ops;
 	}

@@ -17,24 +17,33 @@ struct xpmu;
  * @reset: leave the PMU paused, with every counter stopped and no overflow
  *	pending. Afterwards the core assumes nothing of encodings or values.
  * @pause: freeze all counters. Not called while none is running.
- * @resume: undo @pause, once @program's writes have taken effect. Not called
- *	while no counter should run, so the PMU then stays paused.
+ * @resume: undo @pause, once @program's writes have taken effect. A running
+ *	counter that has overflowed must still interrupt. Not called while no
+ *	counter should run, so the PMU then stays paused.
+ * @rest: optional. The PMU is paused and no counter should run; as with @reset,
+ *	the core then assumes nothing of encodings or values.
  * @program: while paused, bring the hardware into line with the plan: give the
  *	counters in @config their encoding (and resources the plan's claims),
  *	load those in @value, and start or stop those in @toggled as
  *	plan->running says. Not called if all three are empty.
  * @read: a counter's value, paused or not
  * @ack: while paused, return and clear the overflow flags
- * @cpu_up: after @reset, let the CPU take the overflow interrupt
+ * @sample: optional. Add what the hardware knows to a sample, or veto it.
+ * @switch_task: optional. A task comes in while an event samples branches.
+ * @cpu_up: optional. After @reset, let the CPU take the overflow interrupt
  * @cpu_down: undo @cpu_up, as the CPU goes offline
  */
 struct xpmu_ops {
 	void (*reset)(const struct xpmu_unit *unit);
 	void (*pause)(void);
 	void (*resume)(void);
+	void (*rest)(void);
 	void (*program)(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled);
 	u64 (*read)(unsigned int counter);
 	u32 (*ack)(void);
+	bool (*sample)(struct perf_event *event, struct perf_sample_data *data,
+		       struct pt_regs *regs);
+	void (*switch_task)(void);
 	void (*cpu_up)(struct xpmu *xpmu, unsigned int cpu);
 	void (*cpu_down)(struct xpmu *xpmu, unsigned int cpu);
 };
@@ -44,16 +53,18 @@ struct xpmu_ops {
  * @ops: the backend
  * @unit: the table, as corrected by probing
  * @cpus: the CPUs that have it, online or not
- * @pmu: perf's side; the backend may set its parent
+ * @is_raw_type: it is the machine's only kind of CPU PMU, and takes PERF_TYPE_RAW
+ * @pmu: perf's side; the backend may set parent, capabilities, event_idx and attr_update
  * @cpu: the core's state
  * @hotplug: the core's hotplug instance
  *
- * The backend allocates it zeroed, and fills in the first three.
+ * The backend allocates it zeroed, and fills in the first four.
  */
 struct xpmu {
 	const struct xpmu_ops *ops;
 	struct xpmu_unit unit;
 	cpumask_t cpus;
+	bool is_raw_type;
 
 	struct pmu pmu;
 	struct xpmu_cpu __percpu *cpu;
@@ -73,7 +84,11 @@ const struct xpmu_table *xpmu_pick_table(const char *backend, const char *id_nam
 /* Reset the CPUs and offer the PMU to perf. A failure leaves nothing behind. */
 int xpmu_register(struct xpmu *xpmu);
 
-/* Serve an overflow interrupt, which is not an NMI. False if nothing overflowed. */
+/*
+ * Serve an overflow interrupt; false if nothing overflowed. If it is an NMI, the
+ * backend pauses the PMU first: one that finds the core at work is left for the
+ * next @resume to raise again.
+ */
 bool xpmu_overflow(struct xpmu *xpmu, struct pt_regs *regs);
 
 #endif /* XPMU_BACKEND_H */

@@ -110,8 +110,8 @@ static void check_names(struct xpmu_check *check)
 	const struct xpmu_named_event *event, *other;
 
 	for (unsigned int i = 0; (event = xpmu_table_event_at(check->table, i)); i++) {
-		if (!is_word(event->name, "_.")) {
-			fault(check, "the name of event 0x%llx must be letters, digits, '_', '.'",
+		if (!is_word(event->name, "_.-")) {
+			fault(check, "the name of event 0x%llx must be letters, digits and _.-",
 			      event->code);
 			continue;
 		}

@@ -17,27 +17,56 @@ static __always_inline void xpmu_pause(struct xpmu_cpu *cpu)
 {
 	if (!cpu->pauses++ && cpu->plan.running)
 		cpu->ops->pause();
+	barrier();
 }
 
-static __always_inline void xpmu_resume(struct xpmu_cpu *cpu)
+static inline void xpmu_rest(struct xpmu_cpu *cpu)
+{
+	cpu->ops->rest();
+	cpu->started = 0;
+	cpu->plan.new_config = cpu->plan.counters;
+	cpu->plan.new_value = cpu->plan.counters;
+	/* As all are loaded anyway, let none begin just short of an interrupt. */
+	memset(cpu->plan.value, 0, sizeof(cpu->plan.value));
+}
+
+static __always_inline void xpmu_program(struct xpmu_cpu *cpu, u32 running)
 {
 	struct xpmu_plan *plan = &cpu->plan;
-	u32 running = plan->running, config, value, toggled;
+	u32 config = plan->new_config & running;
+	u32 value = plan->new_value & running;
+	u32 toggled = cpu->started ^ running;
 
-	/* With nothing to run, leave all as it is: the same events may be back next. */
-	if (--cpu->pauses || !running)
-		return;
-
-	config = plan->new_config & running;
-	value = plan->new_value & running;
-	toggled = cpu->started ^ running;
 	if (config | value | toggled) {
 		plan->new_config &= ~running;
 		plan->new_value &= ~running;
 		cpu->started = running;
 		cpu->ops->program(plan, config, value, toggled);
 	}
-	cpu->ops->resume();
+	if (unlikely(running & cpu->unpolled))
+		xpmu_poll_start(cpu);
+}
+
+static __always_inline void xpmu_resume(struct xpmu_cpu *cpu)
+{
+	u32 running = cpu->plan.running;
+
+	if (cpu->pauses > 1) {
+		cpu->pauses--;
+		return;
+	}
+
+	/* With nothing to run, leave all as it is if we may: the same events may be back next. */
+	if (running)
+		xpmu_program(cpu, running);
+	else if (cpu->started && cpu->ops->rest)
+		xpmu_rest(cpu);
+
+	/* Only now may an NMI look at the plan. */
+	barrier();
+	cpu->pauses = 0;
+	if (running)
+		cpu->ops->resume();
 }
 
 static __always_inline void xpmu_update_userpage(struct perf_event *event)
@@ -52,6 +81,12 @@ static __always_inline bool xpmu_loaded(const struct xpmu_cpu *cpu, unsigned int
 	return !(cpu->plan.new_value & BIT(counter));
 }
 
+/* Such a counter's value is only carried from one turn to the next, in hw.prev_count. */
+static __always_inline bool xpmu_is_user_owned(const struct perf_event *event)
+{
+	return to_xpmu_event(event)->request.user_owned;
+}
+
 /* Add what a loaded counter has counted to the total, and return its value. */
 static __always_inline u64 xpmu_collect(struct xpmu_cpu *cpu, struct perf_event *event)
 {
@@ -60,9 +95,12 @@ static __always_inline u64 xpmu_collect(struct xpmu_cpu *cpu, struct perf_event 
 	u64 delta = (now - local64_read(&hw->prev_count)) & cpu->unit.value_mask;
 
 	local64_set(&hw->prev_count, now);
-	local64_add(delta, &event->count);
 	if (is_sampling_event(event))
 		local64_sub(delta, &hw->period_left);
+	else if (unlikely(xpmu_is_user_owned(event)))
+		return now;
+
+	local64_add(delta, &event->count);
 	return now;
 }
 
@@ -102,6 +140,9 @@ static __always_inline void xpmu_start(struct xpmu_cpu *cpu, struct perf_event *
 	/* To just count, any value will do that interrupts in time. */
 	if (is_sampling_event(event))
 		wanted = xpmu_sampling_distance(cpu, event);
+	else if (unlikely(xpmu_is_user_owned(event)))
+		wanted = (unit->overflow_at - local64_read(&event->hw.prev_count)) &
+			 unit->value_mask;
 	else if (unlikely(distance - 1 >= unit->max_period))
 		wanted = unit->max_period;
 

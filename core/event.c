@@ -69,6 +69,7 @@ static int check_event(struct perf_event *event, struct draft *draft)
 	struct xpmu_mapping mapping = {
 		.unit = &xpmu->unit,
 		.attr = &event->attr,
+		.leader = &event->group_leader->attr,
 		.per_task = event->attach_state & PERF_ATTACH_TASK,
 		.request = &draft->request,
 		.reason = reason,
@@ -116,16 +117,17 @@ static int check_group(struct perf_event *event, struct draft *draft)
 	const struct xpmu_table *table = to_xpmu(event->pmu)->unit.table;
 	struct xpmu_workspace *work = &draft->work;
 	struct xpmu_problem *problem = &work->problem;
+	bool alone = event->group_leader == event;
 	struct xpmu_conflict conflict;
 	int err;
 
-	if (event->group_leader == event)
+	/* Alone, an event can lack only what it needs. */
+	if (alone && !draft->options[0].claims.needs)
 		return 0;
 
 	*problem = (struct xpmu_problem){ .resources = table->resources.item };
-	err = collect_group(event, work);
-	/* A first member may have needs, for its provider can only come second. */
-	if (err || !problem->nr_events)
+	err = alone ? 0 : collect_group(event, work);
+	if (err)
 		return err;
 
 	problem->event[problem->nr_events++] = &draft->request;

@@ -62,11 +62,24 @@ static int check_format(const struct xpmu_mapping *m, u64 code)
 	return 0;
 }
 
+static int check_errata(const struct xpmu_mapping *m, u64 code)
+{
+	const struct xpmu_table *table = m->unit->table;
+
+	for (unsigned int i = 0; i < table->errata.nr; i++)
+		if (table->errata.item[i].code == code &&
+		    xpmu_id_matches(&table->errata.item[i].id, m->unit->id))
+			return xpmu_refuse(m->reason, -EINVAL,
+					   "config: this revision of %s (0x%08x) counts it wrongly",
+					   table->name, m->unit->id);
+	return 0;
+}
+
 static int check_levels(struct xpmu_mapping *m)
 {
 	const struct xpmu_table *table = m->unit->table;
 	unsigned int present = XPMU_USER | XPMU_KERNEL | XPMU_IDLE | XPMU_HOST |
-			       table->family->optional_levels;
+			       m->unit->optional_levels;
 	u32 unfiltered;
 
 	m->excluded = xpmu_excluded(m->attr) & present;
@@ -93,12 +106,13 @@ int xpmu_check_period(const struct xpmu_unit *unit, u64 period, struct xpmu_reas
 static int check_sampling(const struct xpmu_mapping *m)
 {
 	const struct perf_event_attr *attr = m->attr;
-	const char *cpu = m->unit->table->name;
+	const struct xpmu_table *table = m->unit->table;
+	const char *cpu = table->name;
 
 	if (attr->precise_ip)
 		return xpmu_refuse(m->reason, -EOPNOTSUPP,
 				   "precise_ip: %s has no precise sampling", cpu);
-	if (attr->sample_type & PERF_SAMPLE_BRANCH_STACK)
+	if (attr->sample_type & PERF_SAMPLE_BRANCH_STACK && !table->family->samples_branches)
 		return xpmu_refuse(m->reason, -EOPNOTSUPP,
 				   "sample_type: %s records no branch stack", cpu);
 	if (attr->aux_output)
@@ -173,7 +187,7 @@ static const struct xpmu_synonyms *synonyms_of(const struct xpmu_mapping *m, u64
 
 		if (synonyms->per_task && !m->per_task)
 			continue;
-		for (unsigned int k = 0; k < synonyms->nr; k++)
+		for (unsigned int k = 0; k < (synonyms->one_way ? 1 : synonyms->nr); k++)
 			if (synonyms->code[k] == code)
 				return synonyms;
 	}
@@ -213,8 +227,8 @@ int xpmu_map(struct xpmu_mapping *m)
 	u64 code;
 
 	m->offered = 0;
-	return look_up_code(m, &code) ?: check_format(m, code) ?: check_levels(m) ?:
-	       check_sampling(m) ?: collect_options(m, code) ?: check_options(m);
+	return look_up_code(m, &code) ?: check_format(m, code) ?: check_errata(m, code) ?:
+	       check_levels(m) ?: check_sampling(m) ?: collect_options(m, code) ?: check_options(m);
 }
 
 const struct xpmu_named_event *xpmu_request_event(const struct xpmu_table *table,

@@ -11,17 +11,19 @@
  * struct xpmu_mapping - one event on its way to options
  * @unit: the PMU
  * @attr: the event. Any type but the two generic ones is taken as raw.
+ * @leader: its group's leader; NULL if it leads
  * @per_task: whether it follows a task, rather than a CPU
  * @request: initialised by the caller; receives the options
  * @reason: a refusal is appended to it
  * @excluded: the levels to leave out, of those that the machine has
  * @offered: the counters that could count the code, but for their properties
  *
- * The caller fills in the first five.
+ * The caller fills in the first six.
  */
 struct xpmu_mapping {
 	const struct xpmu_unit *unit;
 	const struct perf_event_attr *attr;
+	const struct perf_event_attr *leader;
 	bool per_task;
 	struct xpmu_request *request;
 	struct xpmu_reason *reason;

@@ -7,6 +7,7 @@
 static void take_sample(struct xpmu_cpu *cpu, struct perf_event *event, struct pt_regs *regs)
 {
 	struct perf_sample_data data;
+	bool throttle;
 
 	perf_sample_data_init(&data, 0, event->hw.last_period);
 	to_xpmu_event(event)->owes_sample = false;
@@ -15,7 +16,11 @@ static void take_sample(struct xpmu_cpu *cpu, struct perf_event *event, struct p
 	/* perf may read, stop or start the event from here, so it must be running. */
 	xpmu_start(cpu, event);
 	xpmu_update_userpage(event);
-	if (perf_event_overflow(event, &data, regs))
+	if (cpu->ops->sample && !cpu->ops->sample(event, &data, regs))
+		throttle = perf_event_account_interrupt(event);
+	else
+		throttle = perf_event_overflow(event, &data, regs);
+	if (throttle)
 		xpmu_stop(cpu, event);
 }
 
@@ -43,6 +48,11 @@ bool xpmu_overflow(struct xpmu *xpmu, struct pt_regs *regs)
 	/* A misrouted interrupt, on a CPU that does not have this PMU */
 	if (unlikely(!cpu->ops))
 		return false;
+
+	if (unlikely(cpu->pauses)) {
+		cpu->deferred = true;
+		return true;
+	}
 
 	/* Paused, reloading loses no event and a group's samples agree with each other. */
 	xpmu_pause(cpu);

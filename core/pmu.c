@@ -92,9 +92,11 @@ static int xpmu_cpu_starting(unsigned int number, struct hlist_node *node)
 	cpu->unit = xpmu->unit;
 	cpu->started = 0;
 	xpmu_plan_init(&cpu->plan, xpmu->unit.counters, xpmu->unit.table->resources.item);
+	xpmu_poll_init(cpu);
 
 	xpmu->ops->reset(&xpmu->unit);
-	xpmu->ops->cpu_up(xpmu, number);
+	if (xpmu->ops->cpu_up)
+		xpmu->ops->cpu_up(xpmu, number);
 	return 0;
 }
 
@@ -105,7 +107,9 @@ static int xpmu_cpu_dying(unsigned int number, struct hlist_node *node)
 	if (!cpumask_test_cpu(number, &xpmu->cpus))
 		return 0;
 
-	xpmu->ops->cpu_down(xpmu, number);
+	hrtimer_cancel(&this_cpu_ptr(xpmu->cpu)->poll);
+	if (xpmu->ops->cpu_down)
+		xpmu->ops->cpu_down(xpmu, number);
 	xpmu->ops->reset(&xpmu->unit);
 	return 0;
 }
@@ -136,7 +140,8 @@ static int start_pmu(struct xpmu *xpmu)
 	if (err)
 		return err;
 
-	err = perf_pmu_register(&xpmu->pmu, table->pmu_name, -1);
+	err = perf_pmu_register(&xpmu->pmu, table->pmu_name,
+				xpmu->is_raw_type ? PERF_TYPE_RAW : -1);
 	if (err) {
 		cpuhp_state_remove_instance(CPUHP_AP_PERF_XPMU_STARTING, &xpmu->hotplug);
 		return err;

@@ -34,6 +34,7 @@ void xpmu_request_copy(struct xpmu_request *to, const struct perf_event_attr *at
 {
 	xpmu_request_init(to, attr, room);
 	to->counters = from->counters;
+	to->user_owned = from->user_owned;
 	to->nr_options = from->nr_options;
 	memcpy(room, from->options, from->nr_options * sizeof(*room));
 }

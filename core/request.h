@@ -34,6 +34,7 @@ struct xpmu_option {
  * @counter: the counter in use, or last used
  * @counters: every counter that some option can use
  * @nr_options: length of @options
+ * @user_owned: user space reads and reloads its counter; it has one option, on one counter
  * @options: in order of preference
  * @attr: the event, to name it in reasons
  */
@@ -42,6 +43,7 @@ struct xpmu_request {
 	unsigned int counter;
 	u32 counters;
 	unsigned int nr_options;
+	bool user_owned;
 	struct xpmu_option *options;
 	const struct perf_event_attr *attr;
 };

@@ -100,12 +100,20 @@ static int add_alone(struct xpmu_cpu *cpu, struct perf_event *event, int flags)
 
 static noinline int add_elsewhere(struct xpmu_cpu *cpu, struct perf_event *event, int flags)
 {
-	if (unlikely(!cpu->adding))
-		return add_alone(cpu, event, flags);
+	int err;
 
-	/* The commit places those left waiting. */
-	cpu->newcomer = to_xpmu_event(event);
-	return enter_plan(cpu, event, flags);
+	if (likely(cpu->adding)) {
+		/* The commit places those left waiting. */
+		cpu->newcomer = to_xpmu_event(event);
+		err = enter_plan(cpu, event, flags);
+	} else {
+		err = add_alone(cpu, event, flags);
+	}
+
+	/* Such an event has a claim, so it always comes this way. */
+	if (!err && has_branch_stack(event))
+		perf_sched_cb_inc(event->pmu);
+	return err;
 }
 
 static int xpmu_pmu_add(struct perf_event *event, int flags)
@@ -123,6 +131,15 @@ static void xpmu_pmu_del(struct perf_event *event, int flags)
 {
 	leave_plan(this_xpmu_cpu(event->pmu), event);
 	xpmu_update_userpage(event);
+	if (unlikely(has_branch_stack(event)))
+		perf_sched_cb_dec(event->pmu);
+}
+
+static void xpmu_pmu_sched_task(struct perf_event_pmu_context *context, struct task_struct *task,
+				bool sched_in)
+{
+	if (sched_in)
+		to_xpmu(context->pmu)->ops->switch_task();
 }
 
 static void xpmu_pmu_start(struct perf_event *event, int flags)
@@ -150,8 +167,18 @@ static void xpmu_pmu_read(struct perf_event *event)
 {
 	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
 
+	/* A pause in name only: it keeps an NMI off, but the counters run on. */
+	cpu->pauses++;
+	barrier();
 	if (!event->hw.state && xpmu_loaded(cpu, event->hw.idx))
 		xpmu_collect(cpu, event);
+	barrier();
+
+	if (!--cpu->pauses && unlikely(READ_ONCE(cpu->deferred))) {
+		cpu->deferred = false;
+		if (cpu->plan.running)
+			cpu->ops->resume();
+	}
 }
 
 /*
@@ -234,5 +261,7 @@ void xpmu_sched_setup(struct pmu *pmu)
 	pmu->start_txn = xpmu_pmu_start_txn;
 	pmu->commit_txn = xpmu_pmu_commit_txn;
 	pmu->cancel_txn = xpmu_pmu_end_txn;
+	if (to_xpmu(pmu)->ops->switch_task)
+		pmu->sched_task = xpmu_pmu_sched_task;
 	pmu->filter = xpmu_pmu_filter;
 }

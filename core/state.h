@@ -3,6 +3,7 @@
 #ifndef XPMU_STATE_H
 #define XPMU_STATE_H
 
+#include <linux/hrtimer.h>
 #include <linux/percpu.h>
 #include <linux/uidgid.h>
 
@@ -19,22 +20,28 @@ struct xpmu_workspace {
 /**
  * struct xpmu_cpu - one CPU's share of a PMU; used there only, interrupts off
  * @ops: the backend's, one load closer
- * @pauses: how many pauses are in force
+ * @pauses: how many pauses are in force; while any is, an NMI changes nothing
+ * @deferred: an NMI has paused the PMU, and left its work for later
  * @started: the counters that are started in the hardware
+ * @unpolled: counters that cannot interrupt, while @poll is not looking after them
  * @adding: whether a transaction that adds events is open
  * @newcomer: the last event of that transaction that could make it fail
  * @unit: a copy of the PMU's
  * @plan: where events are
+ * @poll: reads such counters before they can wrap
  * @work: for the rare group that needs the solver
  */
 struct xpmu_cpu {
 	const struct xpmu_ops *ops;
 	unsigned int pauses;
+	bool deferred;
 	u32 started;
+	u32 unpolled;
 	bool adding;
 	struct xpmu_event *newcomer;
 	struct xpmu_unit unit;
 	struct xpmu_plan plan;
+	struct hrtimer poll;
 	struct xpmu_workspace work;
 };
 
@@ -128,6 +135,10 @@ static inline bool xpmu_still_starved(const struct perf_event *event)
 	/* The event may be running elsewhere; a wrong answer is one that was just right. */
 	return data_race(xevent->starved && xevent->ran_before == event->total_time_running);
 }
+
+/* poll.c */
+void xpmu_poll_init(struct xpmu_cpu *cpu);
+void xpmu_poll_start(struct xpmu_cpu *cpu);
 
 /* Each of these files fills in its part of a struct pmu. */
 void xpmu_event_setup(struct pmu *pmu);

@@ -6,12 +6,17 @@
 #include <linux/string_helpers.h>
 #include <linux/sysfs.h>
 
+#include "map.h"
+#include "names.h"
 #include "state.h"
 
 /* The file for one row of a table. */
 struct row_file {
 	struct device_attribute attr;
-	const void *row;
+	union {
+		const struct xpmu_field *field;
+		u64 code;
+	};
 };
 
 /* A group of such files. Their names are its own. */
@@ -31,14 +36,14 @@ static const struct xpmu *xpmu_of(struct device *dev)
 	return to_xpmu(dev_get_drvdata(dev));
 }
 
-static const void *row_of(struct device_attribute *attr)
+static const struct row_file *row_of(struct device_attribute *attr)
 {
-	return container_of(attr, struct row_file, attr)->row;
+	return container_of(attr, struct row_file, attr);
 }
 
 static ssize_t field_show(struct device *dev, struct device_attribute *attr, char *page)
 {
-	const struct xpmu_field *field = row_of(attr);
+	const struct xpmu_field *field = row_of(attr)->field;
 	DECLARE_BITMAP(bits, 64);
 
 	bitmap_from_u64(bits, field->mask);
@@ -50,17 +55,19 @@ static ssize_t field_show(struct device *dev, struct device_attribute *attr, cha
 static ssize_t event_show(struct device *dev, struct device_attribute *attr, char *page)
 {
 	const struct xpmu_family *family = xpmu_of(dev)->unit.table->family;
-	const struct xpmu_named_event *event = row_of(attr);
+	u64 rest = row_of(attr)->code;
 	int length = 0;
 
-	/* The first field is always given, so that code 0 has a term. */
+	/* The first field is always given, so that code 0 has a term. Fields may overlap. */
 	for (unsigned int i = 0; i < family->format.nr; i++) {
 		const struct xpmu_field *field = &family->format.item[i];
-		u64 value = field->word ? 0 : xpmu_field_value(field, event->code);
 
-		if (value || !i)
-			length += sysfs_emit_at(page, length, "%s%s=0x%02llx", i ? "," : "",
-						field->name, value);
+		if (field->word || (i && !(rest & field->mask)))
+			continue;
+
+		length += sysfs_emit_at(page, length, "%s%s=0x%02llx", i ? "," : "", field->name,
+					xpmu_extract(field->mask, rest));
+		rest &= ~field->mask;
 	}
 	return length + sysfs_emit_at(page, length, "\n");
 }
@@ -89,6 +96,18 @@ static ssize_t counter_mask_show(struct device *dev, struct device_attribute *at
 }
 static DEVICE_ATTR_RO(counter_mask);
 
+static ssize_t cpu_id_show(struct device *dev, struct device_attribute *attr, char *page)
+{
+	return sysfs_emit(page, "0x%08x\n", xpmu_of(dev)->unit.id);
+}
+static DEVICE_ATTR_RO(cpu_id);
+
+static ssize_t optional_levels_show(struct device *dev, struct device_attribute *attr, char *page)
+{
+	return sysfs_emit(page, "0x%x\n", xpmu_of(dev)->unit.optional_levels);
+}
+static DEVICE_ATTR_RO(optional_levels);
+
 static ssize_t min_period_show(struct device *dev, struct device_attribute *attr, char *page)
 {
 	return sysfs_emit(page, "%llu\n", xpmu_of(dev)->unit.min_period);
@@ -110,6 +129,8 @@ static struct attribute *caps_attrs[] = {
 	&dev_attr_xpmu_table.attr,
 	&dev_attr_counters.attr,
 	&dev_attr_counter_mask.attr,
+	&dev_attr_cpu_id.attr,
+	&dev_attr_optional_levels.attr,
 	&dev_attr_min_period.attr,
 	&dev_attr_max_period.attr,
 	NULL
@@ -145,41 +166,87 @@ static void free_group(struct row_group *rows)
 	kfree(rows);
 }
 
-static int add_file(struct row_group *rows, const char *name, const void *row,
-		    ssize_t (*show)(struct device *, struct device_attribute *, char *))
+static struct row_file *add_file(struct row_group *rows, const char *name)
 {
 	struct row_file *file = &rows->files[rows->nr_files];
-	char *lower = kstrdup(name, GFP_KERNEL);
 
-	if (!lower)
-		return -ENOMEM;
+	file->attr.attr.name = kstrdup(name, GFP_KERNEL);
+	if (!file->attr.attr.name)
+		return NULL;
 
-	string_lower(lower, lower);
 	sysfs_attr_init(&file->attr.attr);
-	file->attr.attr.name = lower;
 	file->attr.attr.mode = 0444;
-	file->attr.show = show;
-	file->row = row;
 	rows->group.attrs[rows->nr_files++] = &file->attr.attr;
-	return 0;
+	return file;
 }
 
 static int add_fields(struct row_group *rows, const struct xpmu_family *family)
 {
+	for (unsigned int i = 0; i < family->format.nr; i++) {
+		struct row_file *file = add_file(rows, family->format.item[i].name);
+
+		if (!file)
+			return -ENOMEM;
+		file->attr.show = field_show;
+		file->field = &family->format.item[i];
+	}
+	return 0;
+}
+
+static int add_event(struct row_group *rows, const struct xpmu_reason *name, u64 code)
+{
+	struct row_file *file = add_file(rows, name->text);
+
+	if (!file)
+		return -ENOMEM;
+	file->attr.show = event_show;
+	file->code = code;
+	return 0;
+}
+
+/* The family's events that this CPU misses are listed too, as the stock drivers do. */
+static int add_named_events(struct row_group *rows, const struct xpmu_table *table)
+{
+	const struct xpmu_named_event *event;
+	struct xpmu_reason name;
 	int err = 0;
 
-	for (unsigned int i = 0; i < family->format.nr && !err; i++)
-		err = add_file(rows, family->format.item[i].name, &family->format.item[i],
-			       field_show);
+	for (unsigned int i = 0; !err && (event = xpmu_table_event_at(table, i)); i++) {
+		xpmu_reason_clear(&name);
+		xpmu_say(&name, "%s", event->name);
+		string_lower(name.text, name.text);
+		err = add_event(rows, &name, event->code);
+	}
 	return err;
 }
 
-static int add_events(struct row_group *rows, const struct xpmu_event_list *events)
+/* In sysfs, two of them go by their long names. */
+static void say_generic(struct xpmu_reason *name, const struct perf_event_attr *attr)
 {
+	if (attr->type == PERF_TYPE_HARDWARE && attr->config == PERF_COUNT_HW_CPU_CYCLES)
+		xpmu_say(name, "cpu-cycles");
+	else if (attr->type == PERF_TYPE_HARDWARE &&
+		 attr->config == PERF_COUNT_HW_BRANCH_INSTRUCTIONS)
+		xpmu_say(name, "branch-instructions");
+	else
+		xpmu_say_config(name, attr);
+}
+
+static int add_generic_events(struct row_group *rows, const struct xpmu_table *table)
+{
+	const struct xpmu_map_entry *entry;
+	struct perf_event_attr attr;
+	struct xpmu_reason name;
 	int err = 0;
 
-	for (unsigned int i = 0; i < events->nr && !err; i++)
-		err = add_file(rows, events->item[i].name, &events->item[i], event_show);
+	for (unsigned int i = 0; !err && i < XPMU_GENERIC_EVENTS; i++) {
+		xpmu_generic_event(i, &attr);
+		entry = xpmu_map_entry(table, &attr);
+		xpmu_reason_clear(&name);
+		say_generic(&name, &attr);
+		if (entry->present)
+			err = add_event(rows, &name, entry->code);
+	}
 	return err;
 }
 
@@ -195,18 +262,19 @@ int xpmu_sysfs_setup(struct xpmu *xpmu)
 	xpmu->pmu.attr_groups = groups->list;
 
 	groups->format = alloc_group("format", family->format.nr);
-	groups->events = alloc_group("events", family->events.nr + table->events.nr);
+	groups->events = alloc_group("events", family->events.nr + table->events.nr +
+				     (family->generic_in_sysfs ? XPMU_GENERIC_EVENTS : 0));
 	if (!groups->format || !groups->events)
 		return -ENOMEM;
 
-	groups->list[0] = &top_group;
-	groups->list[1] = &caps_group;
-	groups->list[2] = &groups->format->group;
-	groups->list[3] = &groups->events->group;
+	groups->list[0] = &caps_group;
+	groups->list[1] = &groups->format->group;
+	groups->list[2] = &groups->events->group;
+	/* perf would try to open events on the CPUs in that list that are not online. */
+	groups->list[3] = xpmu->is_raw_type ? NULL : &top_group;
 
-	/* The family's events that this CPU misses are listed too, as the stock drivers do. */
-	return add_fields(groups->format, family) ?: add_events(groups->events, &family->events) ?:
-	       add_events(groups->events, &table->events);
+	return add_fields(groups->format, family) ?: add_named_events(groups->events, table) ?:
+	       family->generic_in_sysfs ? add_generic_events(groups->events, table) : 0;
 }
 
 void xpmu_sysfs_free(struct xpmu *xpmu)

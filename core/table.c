@@ -33,7 +33,7 @@ const char *xpmu_table_name(const struct xpmu_table *table)
 static bool has_id(const struct xpmu_table *table, u32 id)
 {
 	for (unsigned int i = 0; i < table->ids.nr; i++)
-		if ((id & table->ids.item[i].mask) == table->ids.item[i].value)
+		if (xpmu_id_matches(&table->ids.item[i], id))
 			return true;
 	return false;
 }
@@ -79,12 +79,22 @@ const struct xpmu_named_event *xpmu_table_event(const struct xpmu_table *table, 
 	return find_code(&table->family->events, code) ?: find_code(&table->events, code);
 }
 
-u64 xpmu_field_value(const struct xpmu_field *field, u64 word)
+u64 xpmu_extract(u64 mask, u64 word)
 {
-	u64 value = 0, bit = 1;
+	u64 value = 0;
 
-	for (u64 mask = field->mask; mask; mask &= mask - 1, bit <<= 1)
+	for (u64 bit = 1; mask; mask &= mask - 1, bit <<= 1)
 		if (word & mask & -mask)
 			value |= bit;
 	return value;
+}
+
+u64 xpmu_deposit(u64 mask, u64 value)
+{
+	u64 word = 0;
+
+	for (; mask && value; mask &= mask - 1, value >>= 1)
+		if (value & 1)
+			word |= mask & -mask;
+	return word;
 }

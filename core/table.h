@@ -41,8 +41,9 @@ struct xpmu_field {
 
 #define XPMU_CONFIG_WORDS	4
 
-/* A field's bits are packed together in its value, for it can be in pieces. */
-u64 xpmu_field_value(const struct xpmu_field *field, u64 word);
+/* The bits of @word under @mask, packed together, for a field can be in pieces; and back. */
+u64 xpmu_extract(u64 mask, u64 word);
+u64 xpmu_deposit(u64 mask, u64 value);
 
 struct xpmu_register_value {
 	const char *name;
@@ -69,6 +70,8 @@ struct xpmu_register_value {
  * @events: the events that the architecture defines
  * @optional_levels: which of XPMU_HV and XPMU_GUEST exist
  * @filters: the levels that can be excluded
+ * @samples_branches: @decode judges requests for a branch stack, and gives them a claim
+ * @generic_in_sysfs: the stock driver lists the generic events there
  * @decode: call xpmu_offer() with each way to count a well-formed raw code,
  *	best first. Returns 0, or an errno after saying why in the mapping.
  * @max_offers: the most times that @decode does so for one code, if more than 1
@@ -87,6 +90,8 @@ struct xpmu_family {
 	struct xpmu_event_list events;
 	unsigned int optional_levels;
 	unsigned int filters;
+	bool samples_branches;
+	bool generic_in_sysfs;
 	int (*decode)(struct xpmu_mapping *mapping, u64 code);
 	unsigned int max_offers;
 	unsigned int (*registers)(const struct xpmu_unit *unit, const struct xpmu_plan *plan,
@@ -97,6 +102,17 @@ struct xpmu_family {
 struct xpmu_id {
 	u32 value;
 	u32 mask;
+};
+
+static inline bool xpmu_id_matches(const struct xpmu_id *id, u32 value)
+{
+	return (value & id->mask) == id->value;
+}
+
+/* A code that counts wrongly on the revisions that match @id, and is refused there. */
+struct xpmu_erratum {
+	u64 code;
+	struct xpmu_id id;
 };
 
 /* The raw code behind a generic or cache event. */
@@ -148,6 +164,7 @@ struct xpmu_synonyms {
 	u64 code[XPMU_MAX_OPTIONS];
 	unsigned int nr;
 	bool per_task;
+	bool one_way;
 };
 
 #define XPMU_SYNONYM_CODES(...)							\
@@ -155,6 +172,8 @@ struct xpmu_synonyms {
 #define XPMU_SYNONYMS(...)	{ XPMU_SYNONYM_CODES(__VA_ARGS__) }
 /* For codes that differ only while the CPU is idle, which no task can see. */
 #define XPMU_TASK_SYNONYMS(...)	{ XPMU_SYNONYM_CODES(__VA_ARGS__), .per_task = true }
+/* The others may stand in for the first code, but not the other way round. */
+#define XPMU_FALLBACKS(...)	{ XPMU_SYNONYM_CODES(__VA_ARGS__), .one_way = true }
 
 /**
  * struct xpmu_table - one CPU. What is left out is unsupported.
@@ -168,12 +187,15 @@ struct xpmu_synonyms {
  * @no_filter: counters that count at every privilege level
  * @min_period: the shortest period that is safe, if it is more than 1
  * @events: its own events, beside the family's
+ * @more_events: the CPU has many that are not named here
  * @missing: the codes of the family's events that it does not count
  * @generic: the map of PERF_TYPE_HARDWARE
  * @cache: the map of PERF_TYPE_HW_CACHE
  * @resources: what @rules and the family's decoder claim, by index
  * @rules: constraints; all that match a code apply
  * @synonyms: alternative codes; the first row that has a code, and applies, is used
+ * @errata: codes to refuse
+ * @detail: whatever else the family asks of its tables
  */
 struct xpmu_table {
 	const char *name;
@@ -191,6 +213,7 @@ struct xpmu_table {
 	u32 min_period;
 
 	struct xpmu_event_list events;
+	bool more_events;
 	struct {
 		const u64 *item;
 		unsigned int nr;
@@ -211,6 +234,11 @@ struct xpmu_table {
 		const struct xpmu_synonyms *item;
 		unsigned int nr;
 	} synonyms;
+	struct {
+		const struct xpmu_erratum *item;
+		unsigned int nr;
+	} errata;
+	const void *detail;
 };
 
 /* The tables that are linked in, sorted by @name: the table's, or else its variable's. */
@@ -225,7 +253,8 @@ extern struct xpmu_table_link *xpmu_tables;
 void xpmu_table_enlist(struct xpmu_table_link *link);
 
 #ifdef __KERNEL__
-#define XPMU_AT_START(function)	early_initcall(function)
+/* The one kind of initcall that comes before the early ones, in which stock drivers start. */
+#define XPMU_AT_START(function)	console_initcall(function)
 #else
 #define XPMU_AT_START(function)							\
 	static void __attribute__((__constructor__)) function##_at_start(void) { function(); }

@@ -8,6 +8,8 @@
 /**
  * struct xpmu_unit - a table, as it applies to one machine
  * @table: the CPU
+ * @id: its identity register, or 0 for no revision in particular
+ * @optional_levels: which of XPMU_HV and XPMU_GUEST exist on this machine
  * @counters: the counters that xpmu may use
  * @value_mask: the bits of a counter
  * @overflow_at: the value, within @value_mask, at which a counter interrupts
@@ -16,6 +18,8 @@
  */
 struct xpmu_unit {
 	const struct xpmu_table *table;
+	u32 id;
+	unsigned int optional_levels;
 	u32 counters;
 	u64 value_mask;
 	u64 overflow_at;
@@ -29,6 +33,8 @@ static inline void xpmu_unit_init(struct xpmu_unit *unit, const struct xpmu_tabl
 	const struct xpmu_family *family = table->family;
 
 	unit->table = table;
+	unit->id = 0;
+	unit->optional_levels = family->optional_levels;
 	unit->counters = table->counters;
 	unit->value_mask = GENMASK_ULL(family->width - 1, 0);
 	unit->overflow_at = (GENMASK_ULL(family->overflow_bit - 1, 0) + 1) & unit->value_mask;
