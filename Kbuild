@@ -10,13 +10,19 @@ obj-$(CONFIG_XPMU) += xpmu.o
 xpmu-y := $(addprefix core/, check.o claims.o conflict.o map.o names.o plan.o reason.o \
 			     request.o retry.o solver.o table.o)
 # The perf driver
-xpmu-y += $(addprefix core/, event.o explain.o log.o overflow.o pmu.o roster.o sched.o sysfs.o)
+xpmu-y += $(addprefix core/, event.o explain.o log.o overflow.o pmu.o poll.o roster.o \
+			     sched.o sysfs.o)
 
 xpmu-$(CONFIG_XPMU_ARMV7) += $(call xpmu-tables,arm) \
 			     $(addprefix arch-armv7/, counters.o family.o irq.o probe.o)
+xpmu-$(CONFIG_XPMU_PPC) += $(call xpmu-tables,ppc) \
+			   $(addprefix arch-ppc/, family.o family-isa207.o family-power4.o \
+						  family-power5.o family-power5-events.o \
+						  branches.o counters.o ebb.o probe.o samples.o)
 
 ifdef CONFIG_XPMU_SELFTESTS
 xpmu-y += selftests/kernel/client.o
 xpmu-$(CONFIG_XPMU_ARMV7) += $(addprefix selftests/kernel/, armv7-registers.o test-constraints.o \
 							    test-faulty.o)
+xpmu-$(CONFIG_XPMU_PPC) += selftests/kernel/ppc-registers.o
 endif

@@ -6,7 +6,7 @@ XPMU_TOP := $(patsubst %tools/sources.mk,%,$(lastword $(MAKEFILE_LIST)))
 
 XPMU_SOURCES := $(addprefix $(XPMU_TOP)core/, check.c claims.c conflict.c map.c names.c plan.c \
 					      reason.c request.c retry.c solver.c table.c) \
-		$(sort $(wildcard $(addprefix $(XPMU_TOP), arch-*/family.c arch-*/image.c \
+		$(sort $(wildcard $(addprefix $(XPMU_TOP), arch-*/family*.c arch-*/image.c \
 							   events/*/*.c tools/lib/*.c)))
 
 # __SANE_USERSPACE_TYPES__ makes __u64 a long long on 64-bit PowerPC too, as in the kernel.

@@ -91,7 +91,8 @@ static bool is_on_the_cpu(const struct xpmu_pmu *pmu, const struct perf_event_at
 	struct xpmu_reason unused;
 	bool known;
 
-	known = !model || xpmu_model_map(model, attr, false, &mapped, &unused) ||
+	known = !model || model->unit.table->more_events ||
+		xpmu_model_map(model, attr, false, &mapped, &unused) ||
 		xpmu_request_event(model->unit.table, &mapped.request);
 	xpmu_close(model);
 	return known;

@@ -65,7 +65,7 @@ bool xpmu_has_room(struct xpmu_fitter *fitter, const struct xpmu_set *set)
 	return solve(fitter, xpmu_all_events(&fitter->problem));
 }
 
-/* The kernel lets a group's first event have unmet needs, and no later prefix of it. */
+/* The kernel checks a group as each member is opened, the first too. */
 static bool extend_order(struct xpmu_fitter *fitter, u32 opened, struct xpmu_set *order)
 {
 	u32 rest = xpmu_all_events(&fitter->problem) & ~opened;
@@ -81,7 +81,7 @@ static bool extend_order(struct xpmu_fitter *fitter, u32 opened, struct xpmu_set
 			continue;
 
 		order->event[hweight32(opened)] = fitter->problem.event[next];
-		if ((!opened || solve(fitter, then)) && extend_order(fitter, then, order))
+		if (solve(fitter, then) && extend_order(fitter, then, order))
 			return true;
 		fitter->dead_ends[then / 8] |= BIT(then % 8);
 	}

@@ -220,6 +220,8 @@ static void suggest(const struct xpmu_model *model, const char *word, struct xpm
 		xpmu_guess_offer(&guess, model->listed[i].name);
 	for (const struct alias *alias = software_events; alias->name; alias++)
 		xpmu_guess_offer(&guess, alias->name);
+	if (model->unit.table->more_events)
+		xpmu_error_add(error, ", whose table names only some; give its raw code");
 	xpmu_guess_tell(&guess, error);
 }
 

@@ -68,7 +68,10 @@ static bool read_pmu(const char *name, struct xpmu_pmu *pmu)
 	snprintf(pmu->name, sizeof(pmu->name), "%.*s", (int)sizeof(pmu->name) - 1, name);
 	pmu->type = read_pmu_number(name, "type");
 	pmu->counters = read_pmu_number(name, "caps/counter_mask");
-	read_pmu_file(name, "cpus", pmu->cpu_list, sizeof(pmu->cpu_list));
+	pmu->cpu_id = read_pmu_number(name, "caps/cpu_id");
+	pmu->optional_levels = read_pmu_number(name, "caps/optional_levels");
+	if (!read_pmu_file(name, "cpus", pmu->cpu_list, sizeof(pmu->cpu_list)))
+		xpmu_read_line(ONLINE_CPUS, pmu->cpu_list, sizeof(pmu->cpu_list));
 	parse_cpu_list(pmu->cpu_list, &pmu->cpus);
 	pmu->everywhere = covers_online_cpus(&pmu->cpus);
 	return true;
@@ -102,11 +105,14 @@ const struct xpmu_table *xpmu_stock_table(void)
 {
 	for (const struct xpmu_table_link *link = xpmu_tables; link; link = link->next) {
 		const char *name = link->table->pmu_name;
-		char type[32];
+		char line[32];
 
 		/* Most architectures call the PMU of every model "cpu". */
 		if (name && strcmp(name, "cpu") != 0 &&
-		    read_pmu_file(name, "type", type, sizeof(type)))
+		    read_pmu_file(name, "type", line, sizeof(line)))
+			return link->table;
+		if (name && read_pmu_file(name, "caps/pmu_name", line, sizeof(line)) &&
+		    !strcasecmp(line, link->name))
 			return link->table;
 	}
 	return NULL;

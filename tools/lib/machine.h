@@ -15,6 +15,8 @@
  * @table_name: the kernel's table, which this build may lack
  * @type: for perf_event_attr
  * @counters: those that the hardware has
+ * @cpu_id: the identity register
+ * @optional_levels: which of XPMU_HV and XPMU_GUEST exist
  * @cpu_list: the CPUs that have it, as "0-3"
  * @cpus: the same
  * @everywhere: no CPU that is online lacks it
@@ -24,6 +26,8 @@ struct xpmu_pmu {
 	char table_name[64];
 	u32 type;
 	u32 counters;
+	u32 cpu_id;
+	unsigned int optional_levels;
 	char cpu_list[256];
 	cpu_set_t cpus;
 	bool everywhere;

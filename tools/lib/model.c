@@ -39,16 +39,10 @@ const struct xpmu_table *xpmu_find_table(const char *name, struct xpmu_error *er
 	return NULL;
 }
 
-static const struct xpmu_table *running_table(u32 *counters, struct xpmu_error *error)
+static const struct xpmu_table *running_table(const struct xpmu_pmu *pmu, struct xpmu_error *error)
 {
-	const struct xpmu_table *table;
-	const struct xpmu_pmu *pmu;
-	struct xpmu_machine machine;
-
-	xpmu_read_machine(&machine);
-	pmu = xpmu_nearest_pmu(&machine);
-	table = pmu ? xpmu_table_by_name(pmu->table_name) : xpmu_stock_table();
-	*counters = pmu ? pmu->counters : 0;
+	const struct xpmu_table *table = pmu ? xpmu_table_by_name(pmu->table_name) :
+					       xpmu_stock_table();
 
 	if (!table && pmu)
 		xpmu_error_set(error, XPMU_NO_POSITION,
@@ -142,14 +136,26 @@ static void list_events(struct xpmu_model *model)
 	}
 }
 
+static void correct_unit(struct xpmu_unit *unit, const struct xpmu_pmu *pmu)
+{
+	unit->id = pmu->cpu_id;
+	unit->optional_levels = pmu->optional_levels;
+	unit->counters = pmu->counters;
+}
+
 struct xpmu_model *xpmu_open(const char *cpu, struct xpmu_error *error)
 {
 	struct xpmu_arena arena = {};
 	const struct xpmu_table *table;
 	struct xpmu_model *model;
-	u32 counters = 0;
+	const struct xpmu_pmu *pmu = NULL;
+	struct xpmu_machine machine;
 
-	table = cpu ? xpmu_find_table(cpu, error) : running_table(&counters, error);
+	if (!cpu) {
+		xpmu_read_machine(&machine);
+		pmu = xpmu_nearest_pmu(&machine);
+	}
+	table = cpu ? xpmu_find_table(cpu, error) : running_table(pmu, error);
 	if (!table || !is_sound(table, error))
 		return NULL;
 
@@ -157,7 +163,8 @@ struct xpmu_model *xpmu_open(const char *cpu, struct xpmu_error *error)
 	if (model) {
 		model->arena = arena;
 		xpmu_unit_init(&model->unit, table);
-		model->unit.counters = counters ?: table->counters;
+		if (pmu)
+			correct_unit(&model->unit, pmu);
 		list_events(model);
 		if (!model->arena.exhausted)
 			return model;

@@ -86,9 +86,7 @@ static bool set_bits(struct terms *terms, const struct xpmu_word *key,
 		return xpmu_fail(terms->scanner->error, key->position,
 				 "%s sets bits that have been set already", key->text);
 
-	for (u64 mask = field->mask; mask; mask &= mask - 1, value >>= 1)
-		if (value & 1)
-			*word |= mask & -mask;
+	*word |= xpmu_deposit(field->mask, value);
 	return true;
 }
 
@@ -96,7 +94,7 @@ static bool set_bits(struct terms *terms, const struct xpmu_word *key,
 static bool read_field(struct terms *terms, const struct xpmu_word *key,
 		       const struct xpmu_field *field)
 {
-	u64 most = xpmu_field_value(field, ~0ULL), value = 1;
+	u64 most = xpmu_extract(field->mask, ~0ULL), value = 1;
 
 	if (!note_given(terms, key, field->name))
 		return false;

@@ -165,7 +165,7 @@ static void vet_group(struct xpmu_question *question, struct xpmu_entry *first, 
 	struct xpmu_set set;
 
 	vet_leaders(question, first, nr);
-	if (nr_requests < 2)
+	if (!first->spec.group || !nr_requests)
 		return;
 
 	if (nr_requests <= XPMU_MAX_COUNTERS) {
@@ -230,7 +230,7 @@ static bool add_provider(struct xpmu_question *question, const struct xpmu_set *
 	return false;
 }
 
-/* A single event opens whatever it needs, but never runs without it. True if one was mended. */
+/* A single event can share a pass with one that it needs. True if one was mended. */
 static bool mend_a_need(struct xpmu_question *question)
 {
 	for (unsigned int i = 0; i < question->split.nr_items; i++) {

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the hook in arch/powerpc/perf/core-book3s.c uses. */
+#ifndef XPMU_PPC_HOOKS_H
+#define XPMU_PPC_HOOKS_H
+
+#include <linux/perf_event.h>
+
+/* Only its name, its number of counters and its flags are filled in. */
+extern struct power_pmu xpmu_power_pmu;
+
+/* Returns 0 if xpmu now drives the core PMU. Otherwise it has left no trace. */
+int xpmu_ppc_take_over(void);
+
+/* Whether any counter of this CPU is in use. */
+bool xpmu_ppc_in_use(void);
+
+/* What PMC @index + 1 held when the interrupt that is being served came; otherwise 0. */
+unsigned long xpmu_ppc_sampled_pmc(int index);
+
+#endif /* XPMU_PPC_HOOKS_H */
