@@ -16,6 +16,13 @@ packages_of() {
 		echo gcc-arm-linux-gnueabihf libc6-dev-armhf-cross qemu-system-arm \
 			device-tree-compiler
 		;;
+	ppc64le)
+		# The libraries are for QEMU 10, which the rig unpacks into its cache.
+		echo gcc-powerpc64le-linux-gnu libc6-dev-ppc64el-cross libaio1 libbpf1 libcapstone4 \
+			libfdt1 libfuse3-3 libglib2.0-0 libibverbs1 libjpeg62-turbo libnuma1 \
+			libpixman-1-0 libpmem1 libpng16-16 librdmacm1 libsasl2-2 libslirp0 liburing2 \
+			libvdeplug2
+		;;
 	tools)
 		echo libjansson-dev
 		;;
@@ -24,7 +31,7 @@ packages_of() {
 			g++
 		;;
 	*)
-		echo "unknown target '$1'; the rig has: armv7" >&2
+		echo "unknown target '$1'; the rig has: armv7, ppc64le" >&2
 		exit 2
 		;;
 	esac

@@ -131,28 +131,43 @@ TEST(choices_must_intersect)
 		       "no GROUP suits them all: r3008:u, r3108:u, r3208:u");
 }
 
-TEST(provider_may_come_second)
+TEST(provider_must_come_first)
 {
-	int leader = LEAD(TEST_DEPENDANT);
+	int leader = LEAD(TEST_ANYWHERE);
 
-	EXPECT_REFUSED(JOIN(TEST_ANYWHERE, leader), EINVAL,
+	EXPECT_REFUSED(LEAD(TEST_DEPENDANT), EINVAL, "SERVICE is needed and missing: r4008:u");
+	EXPECT_REFUSED(JOIN(TEST_DEPENDANT, leader), EINVAL,
 		       "SERVICE is needed and missing: r4008:u");
 	ASSERT_GE(JOIN(TEST_PROVIDER, leader), 0);
-	EXPECT_COUNTS(leader, leader);
+	EXPECT_COUNTS(leader, JOIN(TEST_DEPENDANT, leader));
+}
+
+/* When its leader is closed, it goes on by itself. */
+static int dependant_on_cpu(void)
+{
+	int leader = ON_CPU(TEST_PROVIDER);
+	int fd = event_open_at(RAW(TEST_DEPENDANT, USER), -1, 0, leader);
+
+	close(leader);
+	event_disable(fd);
+	MUST(!ioctl(fd, PERF_EVENT_IOC_RESET, 0));
+	event_enable(fd);
+	return fd;
 }
 
 TEST(dependant_alone_does_not_run)
 {
-	int fd = LEAD(TEST_DEPENDANT);
+	int fd = dependant_on_cpu();
 
-	EXPECT_EQ(counted(fd, fd), 0ULL);
+	spin(MILLION);
+	EXPECT_EQ(event_count(fd), 0ULL);
 	EXPECT_TRUE(last_reason_is("starved", "SERVICE is needed and missing: r4008:u"));
 }
 
 TEST(dependant_stops_when_the_last_provider_leaves)
 {
 	int first = ON_CPU(TEST_PROVIDER), last = ON_CPU(TEST_PROVIDER);
-	int fd = ON_CPU(TEST_DEPENDANT), bystander;
+	int fd = dependant_on_cpu(), bystander;
 	struct reading stopped;
 
 	close(first);
@@ -175,13 +190,25 @@ TEST(dependant_stops_when_the_last_provider_leaves)
 TEST(another_event_takes_over_as_provider)
 {
 	int provider = ON_CPU(TEST_PROVIDER), understudy = ON_CPU(TEST_UNDERSTUDY);
-	int fd = ON_CPU(TEST_DEPENDANT);
+	int fd = dependant_on_cpu();
 
 	close(provider);
 	spin(MILLION);
 	EXPECT_NEAR(event_count(fd), MILLION, 5 * SLACK);
 	EXPECT_NEAR(event_count(understudy), MILLION, 5 * SLACK);
 	EXPECT_STREQ(last_entry(), "");
+}
+
+/* On this table PMN3 is taken to be mute, though it does interrupt. */
+TEST(counter_that_cannot_interrupt_is_polled)
+{
+	int fd = event_open(RAW(TEST_ON_PMN3), NO_GROUP);
+
+	spin(MILLION);
+	EXPECT_TRUE(strstr(file_text("/proc/timer_list"), "xpmu_poll"));
+	close(fd);
+	usleep(250000);
+	EXPECT_FALSE(strstr(file_text("/proc/timer_list"), "xpmu_poll"));
 }
 
 TEST(counter_properties_trim_the_mask)

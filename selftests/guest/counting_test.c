@@ -29,9 +29,10 @@ TEST(loop_is_exact)
 
 TEST(loop_is_exact_across_a_wrap)
 {
+	const uint64_t length = 4400 * MILLION;
 	int cycles = event_open(CYCLES(USER), NO_GROUP);
 
-	EXPECT_EQ(overhead(4400 * MILLION), overhead(2));
+	EXPECT_COUNT(length + overhead(length), length + overhead(2), 0);
 	/* No CPU runs this loop at more than a round a cycle. */
 	EXPECT_GT(event_count(cycles), 2200 * MILLION);
 }
@@ -64,8 +65,8 @@ TEST(counts_only_while_enabled)
 	spin(MILLION);
 	spin_counted(fd, MILLION);
 
-	EXPECT_NEAR(event_count(fd), 2 * MILLION, 2 * SLACK);
-	EXPECT_NEAR(event_count(other), 4 * MILLION, 10 * SLACK);
+	EXPECT_COUNT(event_count(fd), 2 * MILLION, 2 * SLACK);
+	EXPECT_COUNT(event_count(other), 4 * MILLION, 10 * SLACK);
 }
 
 TEST(read_and_reset_while_running)
@@ -74,11 +75,11 @@ TEST(read_and_reset_while_running)
 	uint64_t before = event_count(fd);
 
 	spin(MILLION);
-	EXPECT_NEAR(event_count(fd) - before, MILLION, SLACK);
+	EXPECT_COUNT(event_count(fd) - before, MILLION, SLACK);
 
 	MUST(!ioctl(fd, PERF_EVENT_IOC_RESET, 0));
 	spin(MILLION);
-	EXPECT_NEAR(event_count(fd), MILLION, SLACK);
+	EXPECT_COUNT(event_count(fd), MILLION, SLACK);
 }
 
 static void spin_a_little(void)
@@ -99,8 +100,8 @@ TEST(tasks_keep_their_own_counts)
 		partner_ping(&partner);
 	}
 
-	EXPECT_NEAR(event_count(mine), 10 * MILLION, 1000 * SLACK);
-	EXPECT_NEAR(event_count(theirs_user), 30 * MILLION, 1000 * SLACK);
+	EXPECT_COUNT(event_count(mine), 10 * MILLION, 1000 * SLACK);
+	EXPECT_COUNT(event_count(theirs_user), 30 * MILLION, 1000 * SLACK);
 	EXPECT_TRUE(event_ran_throughout(theirs));
 	partner_stop(&partner);
 }
@@ -115,7 +116,7 @@ TEST(cpu_event_counts_every_task)
 		partner_ping(&partner);
 	}
 
-	EXPECT_NEAR(event_count(fd), 40 * MILLION, 2000 * SLACK);
+	EXPECT_COUNT(event_count(fd), 40 * MILLION, 2000 * SLACK);
 	partner_stop(&partner);
 }
 
@@ -136,9 +137,9 @@ TEST(children_inherit)
 	for (int i = 0; i < 3; i++)
 		reap(children[i]);
 
-	EXPECT_NEAR(event_count(family), 90 * MILLION, 20000);
-	EXPECT_NEAR(event_count(member), 90 * MILLION, 20000);
-	EXPECT_LT(event_count(parent), 20000ULL);
+	EXPECT_COUNT(event_count(family), 90 * MILLION, 20000);
+	EXPECT_COUNT(event_count(member), 90 * MILLION, 20000);
+	EXPECT_COUNT(event_count(parent), 0, 20000 - 1);
 }
 
 TEST(mapped_page_has_the_count)

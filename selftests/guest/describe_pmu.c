@@ -25,39 +25,75 @@ static void describe_files(const char *pattern)
 	for (size_t i = 0; i < found.gl_pathc; i++) {
 		printf("%s ", found.gl_pathv[i]);
 		/* Hex digits come in either case. */
-		for (const char *c = file_text(found.gl_pathv[i]); *c; c++)
+		for (const char *c = file_text(found.gl_pathv[i]); *c && *c != '\n'; c++)
 			putchar(*c >= 'A' && *c <= 'F' ? *c - 'A' + 'a' : *c);
+		putchar('\n');
 	}
 	globfree(&found);
+}
+
+static void describe_registers(const char *dump)
+{
+#ifdef __powerpc__
+	for (; *dump; dump++)
+		putchar(*dump == '\n' && dump[1] ? ' ' : *dump);
+#else
+	char *rest;
+	unsigned long counter = strtoul(dump, &rest, 10), type = strtoul(rest, NULL, 16);
+
+	if (counter == CYCLE_COUNTER)
+		printf("cycle counter, filter 0x%lx\n", type & ~EVENT_NUMBER);
+	else
+		printf("event counter, type 0x%lx\n", type);
+#endif
 }
 
 static void describe_event(const struct perf_event_attr *attr)
 {
 	int fd = event_open(attr, NO_GROUP);
-	unsigned long counter, type;
-	char *rest;
 
-	printf("type %u config 0x%llx exclude %d%d%d: ", attr->type, attr->config,
-	       attr->exclude_user, attr->exclude_kernel, attr->exclude_hv);
+	printf("type %u config 0x%llx,0x%llx exclude %d%d%d%d branches 0x%llx: ", attr->type,
+	       attr->config, attr->config1, attr->exclude_user, attr->exclude_kernel,
+	       attr->exclude_hv, attr->exclude_idle, attr->branch_sample_type);
 	if (fd < 0) {
 		printf("refused\n");
 		return;
 	}
 
 	MUST(*file_text(REGISTER_DUMP));
-	counter = strtoul(file_text(REGISTER_DUMP), &rest, 10);
-	type = strtoul(rest, NULL, 16);
-	if (counter == CYCLE_COUNTER)
-		printf("cycle counter, filter 0x%lx\n", type & ~EVENT_NUMBER);
-	else
-		printf("event counter, type 0x%lx\n", type);
+	describe_registers(file_text(REGISTER_DUMP));
 	close(fd);
 }
+
+#ifdef __powerpc__
+/* The raw codes are on standard input. */
+static void describe_arch(void)
+{
+	char line[64];
+
+	describe_files("caps/pmu_name");
+	while (fgets(line, sizeof(line), stdin))
+		describe_event(RAW(strtoull(line, NULL, 16)));
+
+	describe_event(CYCLES(.exclude_idle = 1));
+	for (int filter = 3; filter <= PERF_SAMPLE_BRANCH_CALL_SHIFT; filter++)
+		describe_event(CYCLES(.sample_period = 1 << 30, .branch_sample_type = 1 << filter,
+				      .sample_type = PERF_SAMPLE_BRANCH_STACK));
+	for (uint64_t cycles = 1; *pmu_text("format/l2l3_sel") && cycles < 261120; cycles *= 3)
+		describe_event(RAW(0x35340401e0, .config1 = cycles));
+}
+#else
+static void describe_arch(void)
+{
+	describe_files("cpus");
+	for (int code = 0; code <= 0xff; code++)
+		describe_event(RAW(code));
+}
+#endif
 
 int main(void)
 {
 	describe_files("type");
-	describe_files("cpus");
 	describe_files("format/*");
 	describe_files("events/*");
 
@@ -68,8 +104,7 @@ int main(void)
 			for (int result = 0; result < PERF_COUNT_HW_CACHE_RESULT_MAX; result++)
 				describe_event(ATTR(.type = PERF_TYPE_HW_CACHE,
 						    .config = cache | op << 8 | result << 16));
-	for (int code = 0; code <= 0xff; code++)
-		describe_event(RAW(code));
+	describe_arch();
 
 	describe_event(CYCLES(USER));
 	describe_event(CYCLES(KERNEL));

@@ -20,9 +20,9 @@ TEST(full_group_reads_as_one)
 
 	ASSERT_GT(read(leader, values, sizeof(values)), 0);
 	ASSERT_EQ(values[0], (uint64_t)nr);
-	EXPECT_NEAR(values[1], MILLION, SLACK);
+	EXPECT_COUNT(values[1], MILLION, SLACK);
 	for (int i = 2; i <= nr; i++)
-		EXPECT_EQ(values[i], values[1]);
+		EXPECT_COUNT(values[i], values[1], 0);
 }
 
 TEST(too_big_is_refused)
@@ -127,7 +127,7 @@ TEST(groups_are_multiplexed_whole)
 	spin_counted(fds[1][0], 200 * MILLION);
 	event_disable(fds[0][0]);
 
-	EXPECT_NEAR(event_count(fds[0][0]) + event_count(fds[1][0]), 200 * MILLION, 2 * SLACK);
+	EXPECT_COUNT(event_count(fds[0][0]) + event_count(fds[1][0]), 200 * MILLION, 2 * SLACK);
 	for (int g = 0; g < 2; g++) {
 		EXPECT_NEAR(event_count(fds[g][0]), 100 * MILLION, 20 * MILLION);
 		EXPECT_EQ(event_count(fds[g][size - 1]), event_count(fds[g][0]));
@@ -143,7 +143,7 @@ TEST(pinned_event_is_never_multiplexed)
 	pinned = event_open(INSTRUCTIONS(USER, OFF, .pinned = 1), NO_GROUP);
 
 	spin_counted(pinned, 100 * MILLION);
-	EXPECT_NEAR(event_count(pinned), 100 * MILLION, SLACK);
+	EXPECT_COUNT(event_count(pinned), 100 * MILLION, SLACK);
 }
 
 TEST(pinned_event_without_room_reads_nothing)
@@ -151,9 +151,11 @@ TEST(pinned_event_without_room_reads_nothing)
 	int counters = general_counters(), fd;
 	struct reading reading;
 
+	/* A task's events may have a counter more to choose from than a CPU's. */
 	pin_to_cpu(sched_getcpu());
-	for (int i = 0; i < counters; i++)
+	for (int i = 1; i < counters; i++)
 		ASSERT_GE(event_open_cpu(INSTRUCTIONS(.pinned = 1), sched_getcpu()), 0);
+	ASSERT_GE(event_open(INSTRUCTIONS(.pinned = 1), NO_GROUP), 0);
 
 	fd = event_open(INSTRUCTIONS(.pinned = 1), NO_GROUP);
 	ASSERT_GE(fd, 0);
@@ -166,7 +168,7 @@ TEST(exclusive_event_runs_alone)
 	int other = event_open(INSTRUCTIONS(USER), NO_GROUP);
 
 	spin(200 * MILLION);
-	EXPECT_NEAR(event_count(exclusive) + event_count(other), 200 * MILLION, 10 * SLACK);
+	EXPECT_COUNT(event_count(exclusive) + event_count(other), 200 * MILLION, 10 * SLACK);
 	EXPECT_NEAR(event_count(exclusive), 100 * MILLION, 20 * MILLION);
 }
 

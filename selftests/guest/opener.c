@@ -133,14 +133,16 @@ static void many_refusals(void)
 /* This one needs xpmu.cpu=test-constraints. */
 static void stranded(void)
 {
-	int provider = open_plainly(RAW(TEST_PROVIDER, .pinned = 1), NO_GROUP);
-	int needy = open_plainly(RAW(TEST_DEPENDANT), NO_GROUP);
+	int leader = open_plainly(RAW(TEST_ANYWHERE), NO_GROUP);
+	int provider = open_plainly(RAW(TEST_PROVIDER), leader);
+	int needy = open_plainly(RAW(TEST_DEPENDANT), leader);
 
 	spin(MILLION);
 	event_disable(provider);
 	spin(MILLION);
-	read_and_close(provider);
 	read_and_close(needy);
+	read_and_close(provider);
+	read_and_close(leader);
 }
 
 static const struct {

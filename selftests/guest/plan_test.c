@@ -35,7 +35,7 @@ struct code {
 
 static struct code codes[MOST_CODES];
 static unsigned int nr_codes;
-static u32 theme;
+static u32 contested, theme;
 
 static const struct xpmu_table *table;
 static struct xpmu_model *model;
@@ -49,6 +49,16 @@ static unsigned int below(unsigned int limit)
 static bool one_in(unsigned int odds)
 {
 	return !below(odds);
+}
+
+/* A field on which all codes agree can be in nobody's way. */
+static void note_claim(unsigned int resource, const struct xpmu_claims *claims)
+{
+	static struct xpmu_claims first;
+
+	if (table->resources.item[resource].kind != XPMU_FIELD ||
+	    !xpmu_claim(&first, table->resources.item, resource, claims->value[resource]))
+		contested |= BIT(resource);
 }
 
 /* The resources that a raw code has to do with; 0 if it is refused. */
@@ -66,6 +76,9 @@ static u32 resources_of(u64 code)
 		const struct xpmu_claims *claims = &mapped.options[i].claims;
 
 		resources |= claims->held | claims->needs | claims->provides;
+		contested |= claims->needs;
+		for (u32 held = claims->held; held;)
+			note_claim(xpmu_pop_bit(&held), claims);
 	}
 	return resources;
 }
@@ -76,14 +89,31 @@ static void add_code(u64 code)
 		codes[nr_codes++] = (struct code){ code, resources_of(code) };
 }
 
-/* The codes that the table mentions. */
+/* The codes that the table mentions, and named ones with a field or two set at random. */
 static void collect_codes(void)
 {
+	const struct xpmu_field *fields = table->family->format.item;
+	unsigned int nr_fields = table->family->format.nr;
+
 	for (unsigned int i = 0; i < table->rules.nr; i++)
 		add_code(table->rules.item[i].code);
+	for (unsigned int i = 0; i < table->errata.nr; i++)
+		add_code(table->errata.item[i].code);
 	for (unsigned int i = 0; i < table->synonyms.nr; i++)
 		for (unsigned int k = 0; k < table->synonyms.item[i].nr; k++)
 			add_code(table->synonyms.item[i].code[k]);
+
+	for (unsigned int i = 0; table->more_events && i < 2000; i++) {
+		u64 code = xpmu_list(model, below(nr_listed))->code;
+
+		for (unsigned int k = below(2); k < 2; k++) {
+			const struct xpmu_field *field = &fields[below(nr_fields)];
+
+			if (!field->word && field != fields)
+				code = (code & ~field->mask) | xpmu_deposit(field->mask, below(16));
+		}
+		add_code(code);
+	}
 }
 
 /* Mostly, one that has to do with the resource that the group is about. */
@@ -107,12 +137,12 @@ static void draw_name(struct member *member, const char *terms)
 		*attr = (struct perf_event_attr){ .type = PERF_TYPE_SOFTWARE };
 		name = "cpu-clock";
 	} else if (one_in(60)) {
-		attr->config = listed->code | 1ULL << (32 + below(32));
+		attr->config = listed->code | 1ULL << (table->more_events ? 62 : 32 + below(32));
 	} else if (one_in(table->generic[PERF_COUNT_HW_CPU_CYCLES].present ? 5 : 60)) {
 		attr->type = PERF_TYPE_HARDWARE;
 		attr->config = one_in(12) ? PERF_COUNT_HW_REF_CPU_CYCLES : PERF_COUNT_HW_CPU_CYCLES;
 		name = attr->config ? "ref-cycles" : "cycles";
-	} else if (nr_codes && !one_in(6)) {
+	} else if (nr_codes && !one_in(table->more_events && !theme ? 2 : 6)) {
 		attr->config = constrained_code();
 	} else {
 		attr->type = listed->attr->type;
@@ -163,7 +193,10 @@ static void draw_group(struct group *group)
 		.system_wide = one_in(4),
 		.nr = 1 + below(hweight32(table->counters) + (table->resources.nr ? 0 : 2)),
 	};
-	theme = table->resources.nr && one_in(3) ? BIT(below(table->resources.nr)) : 0;
+	theme = 0;
+	if (contested && one_in(3))
+		theme = xpmu_deposit(contested, BIT(below(hweight32(contested))));
+
 	for (unsigned int i = 0; i < group->nr; i++) {
 		/* Some constraints bite only when an event is there several times. */
 		if (i && one_in(5))
@@ -246,6 +279,21 @@ static bool runs_as_given(const struct group *group, bool shuffled)
 	return runs(attrs, group->nr, group->system_wide, dump);
 }
 
+#ifdef __powerpc__
+/* What selftests/kernel/ppc-registers.c shows, if the plan is right. */
+static void predict_dump(const struct xpmu_pass *pass, char *dump)
+{
+	u64 interrupts = BIT(26) | BIT(25);
+
+	for (unsigned int i = 0; i < pass->nr_events; i++)
+		if (!strncmp(pass->events[i]->counter, "PMC", strlen("PMC")))
+			interrupts |= strcmp(pass->events[i]->counter, "PMC1") ? BIT(14) : BIT(15);
+
+	for (unsigned int i = 0; i < pass->nr_registers; i++)
+		dump += sprintf(dump, "%s 0x%llx\n", pass->registers[i].name,
+				pass->registers[i].value | (i ? 0 : interrupts));
+}
+#else
 /* What selftests/kernel/armv7-registers.c shows, if the plan is right. */
 static void predict_dump(const struct xpmu_pass *pass, char *dump)
 {
@@ -267,6 +315,7 @@ static void predict_dump(const struct xpmu_pass *pass, char *dump)
 		if (started >> counter & 1)
 			dump += sprintf(dump, "%d 0x%llx\n", counter, type[counter]);
 }
+#endif
 
 static bool runs_as_planned(const struct xpmu_pass *pass, bool system_wide)
 {
@@ -365,14 +414,15 @@ TEST_F_TIMEOUT(plan, agrees_with_the_kernel, 6000)
 	EXPECT_BLAMED("[counters]");
 	EXPECT_BLAMED("[config]");
 	EXPECT_BLAMED("[pinned]");
-	EXPECT_BLAMED("[exclude_idle]");
+	if (!(table->family->filters & XPMU_IDLE))
+		EXPECT_BLAMED("[exclude_idle]");
 	EXPECT_BLAMED("[precise_ip]");
 	if (!table->family->filters || table->no_filter)
 		EXPECT_BLAMED("[exclude_kernel]");
 	if (table->no_sampling || table->min_period)
 		EXPECT_BLAMED("[sample_period]");
-	for (unsigned int i = 0; i < table->resources.nr; i++)
-		EXPECT_BLAMED(table->resources.item[i].name);
+	while (contested)
+		EXPECT_BLAMED(table->resources.item[xpmu_pop_bit(&contested)].name);
 }
 
 TEST_HARNESS_MAIN

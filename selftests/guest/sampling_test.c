@@ -35,7 +35,7 @@ TEST(sampled_total_is_exact)
 
 	spin_counted(fd, 320 * MILLION);
 	EXPECT_EQ(ring_tally(ring).in_spin, 10);
-	EXPECT_EQ(event_count(fd), event_count(plain));
+	EXPECT_COUNT(event_count(fd), event_count(plain), 0);
 }
 
 TEST(period_longer_than_the_counter)
@@ -105,7 +105,7 @@ TEST(period_one_throttles_and_recovers)
 	EXPECT_GE(tally.throttles, 2);
 	EXPECT_EQ(tally.unthrottles, tally.throttles);
 	EXPECT_GT(tally.after_unthrottle, 0);
-	EXPECT_NEAR(event_count(bystander), 40 * MILLION, SLACK);
+	EXPECT_COUNT(event_count(bystander), 40 * MILLION, SLACK);
 
 	/* The tick in which the storm ended may throttle once more. */
 	spin_ms(20);

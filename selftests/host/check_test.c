@@ -60,8 +60,8 @@ TEST_F(copy, duplicate_name)
 TEST_F(copy, unusable_name)
 {
 	SET(self->table.events, { 0x40, "A,B" }, { 0x41, NULL });
-	EXPECT_FAULTS("t: the name of event 0x40 must be letters, digits, '_', '.'\n"
-		      "t: the name of event 0x41 must be letters, digits, '_', '.'");
+	EXPECT_FAULTS("t: the name of event 0x40 must be letters, digits and _.-\n"
+		      "t: the name of event 0x41 must be letters, digits and _.-");
 }
 
 TEST_F(copy, code_outside_the_format)

@@ -97,7 +97,7 @@ TEST_F(a7, answer_outlives_its_model)
 	EXPECT_EQ(self->answer->passes[0]->events[1]->attr->sample_period, 99ULL);
 }
 
-TEST(every_listed_event_of_every_cpu_fits_under_its_name)
+TEST(every_listed_event_of_every_cpu_is_placed_under_its_name)
 {
 	const struct xpmu_event_info *event;
 	unsigned int nr = 0;
@@ -110,8 +110,10 @@ TEST(every_listed_event_of_every_cpu_fits_under_its_name)
 			struct xpmu_answer *answer = xpmu_ask(model, event->name, 0, NULL);
 			const struct xpmu_event_info *placed;
 
-			ASSERT_TRUE(answer && answer->fits);
-			placed = answer->passes[0]->events[0];
+			/* One that needs another gets it, and comes after it. */
+			ASSERT_TRUE(answer && answer->nr_passes == 1);
+			ASSERT_EQ(answer->passes[0]->nr_events, answer->fits ? 1U : 2U);
+			placed = answer->passes[0]->events[!answer->fits];
 			EXPECT_STREQ(placed->name, event->name);
 			EXPECT_EQ(memcmp(placed->attr, event->attr, sizeof(*event->attr)), 0);
 			EXPECT_FALSE(placed->unknown);

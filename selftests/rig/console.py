@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 MARK = re.compile(rb"\x1expmu:(begin|end|tainted) ?(\d*)\x1e")
 LONGEST_MARK = 40
-KERNEL_TROUBLE = re.compile(r"WARNING:|BUG:|Oops|Internal error|Kernel panic|detected stall"
-                            r"|nobody cared")
+# A pseries guest's NVRAM is blank, which the kernel takes for corrupt.
+KERNEL_TROUBLE = re.compile(r"WARNING:(?! nvram)|BUG:|Oops|Internal error|Kernel panic"
+                            r"|detected stall|nobody cared")
 TAINT_DIE, TAINT_WARN = 1 << 7, 1 << 9
 
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Fetch Debian packages for another architecture, leaving the system's APT state alone."""
+"""Fetch Debian's foreign, backported and source packages, leaving the system's APT state alone."""
 import platform
 from pathlib import Path
 
@@ -12,8 +12,8 @@ def codename() -> str:
     return platform.freedesktop_os_release().get("VERSION_CODENAME", "")
 
 
-def _sources() -> str:
-    """This machine's mirrors of Debian itself."""
+def _sources() -> list[str]:
+    """This machine's mirrors of Debian itself, as "URI SUITE main"."""
     listing = run(["apt-get", "indextargets", "--no-release-info", "--format",
                    "$(REPO_URI) $(RELEASE) $(COMPONENT)", "Identifier: Packages"])
     suites = [f" {codename()}{suffix} main" for suffix in ("", "-updates", "-security")]
@@ -21,15 +21,15 @@ def _sources() -> str:
                     if line.endswith(tuple(suites)) and not line.startswith("cdrom:")})
     if not lines:
         raise RigError(f"APT has no source for Debian '{codename()}'")
-    return "".join(f"deb [signed-by={KEYRING}] {line}\n" for line in lines)
+    return lines
 
 
-def unpack(packages: list[str], arch: str, root: Path, work: Path) -> None:
-    """Unpack `packages`, and all that they depend on, into `root`."""
+def _private_apt(sources: list[str], arch: str, work: Path, kind: str = "deb") -> Command:
     for folder in ("lists/partial", "archives/partial", "empty"):
         (work / folder).mkdir(parents=True)
     (work / "status").touch()
-    (work / "sources.list").write_text(_sources())
+    (work / "sources.list").write_text("".join(f"{kind} [signed-by={KEYRING}] {line}\n"
+                                               for line in sources))
 
     settings = {
         "APT::Architecture": arch,
@@ -54,7 +54,40 @@ def unpack(packages: list[str], arch: str, root: Path, work: Path) -> None:
     except RigError as error:
         # A vendor's source can look like Debian's, and then fails on Debian's keys.
         say(f"going on without some sources; {error}")
-    run(apt + ["install", "--download-only", "--no-install-recommends", *packages],
-        f"downloading {', '.join(packages)} for {arch}")
+    return apt
+
+
+def _own_arch() -> str:
+    return run(["dpkg", "--print-architecture"]).strip()
+
+
+def _extract(work: Path, root: Path) -> None:
     for deb in sorted((work / "archives").glob("*.deb")):
         run(["dpkg-deb", "--extract", deb, root])
+
+
+def unpack(packages: list[str], arch: str, root: Path, work: Path) -> None:
+    """Unpack `packages`, and all that they depend on, into `root`."""
+    apt = _private_apt(_sources(), arch, work)
+    run(apt + ["install", "--download-only", "--no-install-recommends", *packages],
+        f"downloading {', '.join(packages)} for {arch}")
+    _extract(work, root)
+
+
+def unpack_backports(packages: list[str], root: Path, work: Path) -> None:
+    """Unpack just `packages`, for this machine, into `root`."""
+    sources = [line.replace(f" {codename()} ", f" {codename()}-backports ") for line in _sources()
+               if f" {codename()} " in line]
+    apt = _private_apt(sources, _own_arch(), work)
+    run(apt + ["download", *packages], f"downloading {packages[0]} from Debian's backports",
+        cwd=work / "archives")
+    _extract(work, root)
+
+
+def unpack_source(package: str, members: str, root: Path, work: Path) -> None:
+    """Unpack the `members`, a pattern, of a source package's upstream tarball into `root`."""
+    apt = _private_apt(_sources(), _own_arch(), work, kind="deb-src")
+    run(apt + ["source", "--download-only", package], f"downloading the source of {package}",
+        cwd=work)
+    run(["tar", "-xf", next(work.glob("*.orig.tar.*z")), "-C", root, "--strip-components=1",
+         "--wildcards", members])

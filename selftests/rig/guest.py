@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import initramfs, kernel
+from . import initramfs, kernel, qemu
 from .console import KERNEL_TROUBLE, Console
 from .steps import Command, RigError, run
 from .targets import Target
@@ -57,12 +57,15 @@ def _check(guest: Guest) -> None:
         raise RigError(f"SMP={guest.smp}: a {guest.cpu} guest has 1 to {machine.max_cpus} CPUs")
     if guest.timeout < 1:
         raise RigError("TIMEOUT must be at least 1 second")
+    if guest.dtb and guest.target.kernel_arch != "arm":
+        raise RigError(f"DTB: a {guest.target.name} machine makes its own device tree")
     if guest.dtb and not guest.dtb.is_file():
         raise RigError(f"DTB: {guest.dtb} is not a file")
 
 
 def _qemu(guest: Guest, seconds: int) -> Command:
-    return ["timeout", "--foreground", "--kill-after=5", str(seconds), guest.target.qemu,
+    return ["timeout", "--foreground", "--kill-after=5", str(seconds),
+            *qemu.command(guest.target), *guest.target.qemu_options,
             "-machine", guest.target.machine(guest.cpu).qemu_machine, "-accel", "tcg",
             "-cpu", ",".join([guest.cpu, *guest.cpu_properties]), "-smp", str(guest.smp),
             "-m", "512", "-nic", "none", "-display", "none", "-monitor", "none", "-no-reboot"]
@@ -97,8 +100,10 @@ def _command_line(guest: Guest, seconds: int, work: Path) -> Command:
     command = _qemu(guest, seconds) + [
         "-chardev", f"stdio,id=console,signal={'on' if guest.command else 'off'}",
         "-serial", "chardev:console", "-rtc", "clock=vm,base=2025-01-01",
-        "-kernel", images / guest.target.image, "-initrd", root,
-        "-dtb", _device_tree(guest, images, work), "-append", " ".join(parameters)]
+        "-kernel", images / Path(guest.target.image).name, "-initrd", root,
+        "-append", " ".join(parameters)]
+    if guest.target.kernel_arch == "arm":
+        command += ["-dtb", _device_tree(guest, images, work)]
     # -icount hangs with more CPUs. An idle shell should not race through time.
     if guest.smp == 1:
         command += ["-icount", f"shift=0,sleep={'off' if guest.command else 'on'}"]
@@ -114,25 +119,26 @@ def boot(guest: Guest, on_output: Callable[[bytes], object]) -> Result:
     with tempfile.TemporaryDirectory(prefix="xpmu-") as work, tempfile.TemporaryFile() as errors:
         with subprocess.Popen(_command_line(guest, seconds, Path(work)), stdout=subprocess.PIPE,
                               stdin=subprocess.DEVNULL if guest.command else None,
-                              stderr=errors) as qemu:
-            assert qemu.stdout
+                              stderr=errors) as emulator:
+            assert emulator.stdout
+            output = emulator.stdout.fileno()
             try:
-                while console.tainted is None and (data := os.read(qemu.stdout.fileno(), 65536)):
+                while console.tainted is None and (data := os.read(output, 65536)):
                     console.feed(data)
             except BaseException:
-                qemu.terminate()
+                emulator.terminate()
                 raise
             # Not every machine can turn itself off.
             if console.tainted is not None:
-                qemu.terminate()
+                emulator.terminate()
         console.close()
         errors.seek(0)
         complaints = errors.read().decode(errors="replace")
 
     fault = console.fault()
-    if console.tainted is None and qemu.returncode in TIMED_OUT:
+    if console.tainted is None and emulator.returncode in TIMED_OUT:
         fault = f"the guest timed out after {seconds} s"
-    elif console.tainted is None and qemu.returncode:
+    elif console.tainted is None and emulator.returncode:
         fault = f"QEMU failed: {complaints.strip()}"
     return Result(console.status, fault, console.kernel_log)
 

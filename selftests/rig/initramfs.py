@@ -38,7 +38,9 @@ def _copy_with_libraries(target: Target, tree: Path, file: Path, root: Path, to:
     (root / to).parent.mkdir(parents=True, exist_ok=True)
     shutil.copy(file, root / to)
 
-    dynamic = run([f"{target.cross_compile}readelf", "--dynamic", file])
+    dynamic = run([f"{target.cross_compile}readelf", "--dynamic", "--program-headers", file])
+    for loader in re.findall(r"interpreter: /(.*)\]", dynamic):
+        _copy_with_libraries(target, tree, _library(target, tree, Path(loader).name), root, loader)
     for name in re.findall(r"\(NEEDED\).*\[(.*)\]", dynamic):
         _copy_with_libraries(target, tree, _library(target, tree, name), root, f"lib/{name}")
 

@@ -100,8 +100,8 @@ def _build(tree: Tree, folder: Path) -> None:
     dtbs = sorted({machine.dtb for machine in target.machines.values() if machine.dtb})
     boot = tree.build / "arch" / target.kernel_arch / "boot"
 
-    tree.make(target.image, doing=f"building the {target.name} kernel")
-    shutil.copy(boot / target.image, folder)
+    tree.make(Path(target.image).name, doing=f"building the {target.name} kernel")
+    shutil.copy(tree.build / target.image, folder)
     for dtb in dtbs:
         tree.make(dtb)
         shutil.copy(boot / "dts" / dtb, folder)

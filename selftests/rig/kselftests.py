@@ -8,20 +8,24 @@ from .outcome import Outcome, Verdict, from_tap, judge
 from .steps import TOP
 
 STOCK_DIFFERENCES = TOP / "selftests/stock-differences.txt"
+QEMU_DIFFERENCES = TOP / "selftests/qemu-differences.txt"
 
 
-def stock_differences(cpu: str) -> set[str]:
-    rows = [line.partition("#")[0].split() for line in STOCK_DIFFERENCES.read_text().splitlines()]
-    return {row[0] for row in rows if row and cpu in (row[1:] or [cpu])}
+def expected_failures(guest: Guest) -> set[str]:
+    files = [QEMU_DIFFERENCES] + ([STOCK_DIFFERENCES] if guest.driver == "stock" else [])
+    rows = [line.partition("#")[0].split() for file in files
+            for line in file.read_text().splitlines()]
+    return {row[0] for row in rows
+            if row and (len(row) == 1 or {guest.cpu, guest.target.name} & set(row[1:]))}
 
 
-def against_stock(outcome: Outcome, differences: set[str]) -> Outcome:
+def against_list(outcome: Outcome, failures: set[str]) -> Outcome:
     """A listed test must fail there: that is how we know that it can."""
-    if outcome.name not in differences or outcome.verdict is Verdict.SKIPPED:
+    if outcome.name not in failures or outcome.verdict is Verdict.SKIPPED:
         return outcome
     if outcome.verdict is Verdict.FAILED:
         return judge(f"{outcome.name} fails, as listed", True)
-    return judge(outcome.name, False, f"it passes, but is in {STOCK_DIFFERENCES.name}")
+    return judge(outcome.name, False, "it passes, but is in one of selftests/*-differences.txt")
 
 
 def run_programs(guest: Guest, programs: list[str]) -> list[Outcome]:
@@ -37,9 +41,7 @@ def run_programs(guest: Guest, programs: list[str]) -> list[Outcome]:
         status = int(part[2]) if part and part[2] else None
         outcomes += from_tap(program, part[1] if part else "", status)
 
-    if guest.driver == "stock":
-        differences = stock_differences(guest.cpu)
-        outcomes = [against_stock(outcome, differences) for outcome in outcomes]
-    return outcomes + [
+    failures = expected_failures(guest)
+    return [against_list(outcome, failures) for outcome in outcomes] + [
         judge("driver is the one asked for", output.startswith(f"driver={guest.driver}\n")),
         judge("kernel is healthy", not result.fault, result.report())]

@@ -8,12 +8,12 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
 
-from . import host, initramfs, kernel, lint
+from . import host, initramfs, kernel, lint, powerpc
 from .guest import DRIVERS, Guest
 from .kselftests import run_programs
 from .outcome import Outcome, Verdict, judge
 from .steps import TOP, RigError
-from .targets import ARMV7
+from .targets import ARMV7, PPC64LE, TARGETS
 
 Suite = Callable[[], list[Outcome]]
 
@@ -45,15 +45,27 @@ def _guests() -> dict[str, Suite]:
     suites["armv7/constraints"] = partial(
         run_programs, Guest(ARMV7, "cortex-a15", append="xpmu.cpu=test-constraints"),
         ["constraints_test", "plan_test"])
+    for cpu in PPC64LE.machines:
+        programs = [*(ANY_ARCH if cpu == PPC64LE.default_cpu else []), "power_test"]
+        for driver in DRIVERS:
+            suites[f"ppc64le/{cpu}/{driver}"] = partial(
+                run_programs, Guest(PPC64LE, cpu, driver=driver), programs)
+        suites[f"ppc64le/{cpu}/plan"] = partial(run_programs, Guest(PPC64LE, cpu), ["plan_test"])
+    for cpu in powerpc.STOCK_PASSES:
+        suites[f"ppc64le/{cpu}/kernel-selftests"] = partial(powerpc.compare_drivers, cpu)
+    suites["ppc64le/power5+"] = partial(
+        run_programs, Guest(PPC64LE, "power9", append="xpmu.cpu=power5+"), ["power5plus_test"])
+
     for file in sorted(TOP.glob("selftests/system/guest_*.py")):
         suites[f"system/{file.stem}"] = partial(host.python_tests, file)
     return suites
 
 
 def _smp_guests() -> dict[str, Suite]:
-    return {f"armv7/{cpu}/{driver}/smp":
-            partial(run_programs, Guest(ARMV7, cpu, driver=driver, smp=2), ["smp_test"])
-            for cpu in ("cortex-a15", "cortex-a7") for driver in DRIVERS}
+    return {f"{target.name}/{cpu}/{driver}/smp":
+            partial(run_programs, Guest(target, cpu, driver=driver, smp=2), ["smp_test"])
+            for target, cpu in ((ARMV7, "cortex-a15"), (ARMV7, "cortex-a7"), (PPC64LE, "power9"))
+            for driver in DRIVERS}
 
 
 def _run_suite(suite: Suite) -> tuple[list[Outcome], float]:
@@ -103,8 +115,10 @@ def check() -> int:
 
 
 def test() -> int:
-    kernel.images(ARMV7)
-    initramfs.selftests(ARMV7)
+    # A broken build should fail once, and not once for each suite.
+    for target in [] if os.environ.get("XPMU_ONLY") else TARGETS.values():
+        kernel.images(target)
+        initramfs.selftests(target)
     totals = _run_all(_guests() | _quick(), len(os.sched_getaffinity(0)))
     # These follow the host's clock, so they get the machine to themselves.
     return _finish(totals + _run_all(_smp_guests(), 1))

@@ -19,11 +19,15 @@ class Target:
     kernel_arch: str
     debian_arch: str
     cross_compile: str
+    # Where Kbuild leaves it
     image: str
     qemu: str
     console: str
     # By CPU name; the first is the default.
     machines: dict[str, Machine]
+    # The package that has `qemu`, if the installed one is too old.
+    backported_qemu: str = ""
+    qemu_options: tuple[str, ...] = ()
 
     def machine(self, cpu: str) -> Machine:
         if cpu not in self.machines:
@@ -42,7 +46,7 @@ ARMV7 = Target(
     kernel_arch="arm",
     debian_arch="armhf",
     cross_compile="arm-linux-gnueabihf-",
-    image="zImage",
+    image="arch/arm/boot/zImage",
     qemu="qemu-system-arm",
     console="ttyAMA0",
     machines={
@@ -53,7 +57,23 @@ ARMV7 = Target(
     },
 )
 
-TARGETS = {target.name: target for target in [ARMV7]}
+_PSERIES = Machine("pseries,x-vof=on", max_cpus=4)
+
+# QEMU 7.2 never delivers this PMU's interrupt.
+PPC64LE = Target(
+    name="ppc64le",
+    kernel_arch="powerpc",
+    debian_arch="ppc64el",
+    cross_compile="powerpc64le-linux-gnu-",
+    image="vmlinux",
+    qemu="qemu-system-ppc64",
+    console="hvc0",
+    machines={"power9": _PSERIES, "power8": _PSERIES, "power10": _PSERIES},
+    backported_qemu="qemu-system-ppc",
+    qemu_options=("-vga", "none"),
+)
+
+TARGETS = {target.name: target for target in [ARMV7, PPC64LE]}
 
 
 def find(name: str) -> Target:

@@ -10,6 +10,7 @@ from rig.targets import ARMV7
 
 class Batch(unittest.TestCase):
     """`self.said` is the script's standard output, and `self.status` its exit status."""
+    target = ARMV7
     cpu = "cortex-a15"
     options = {}
     maxDiff = None
@@ -20,10 +21,12 @@ class Batch(unittest.TestCase):
 
     @classmethod
     def boot(cls):
-        names = [name for name in vars(cls) if name.startswith("test_")]
+        names = [name for kind in reversed(cls.__mro__) for name in vars(kind)
+                 if name.startswith("test_")]
         script = "".join(f"echo '@@ {name}'; ({textwrap.dedent(getattr(cls, name).__doc__)}\n) "
                          '2>/dev/null; echo "@@ $?"\n' for name in names)
-        output, cls.result = capture(Guest(ARMV7, cls.cpu, command=script, **cls.boot_options()))
+        output, cls.result = capture(Guest(cls.target, cls.cpu, command=script,
+                                           **cls.boot_options()))
         cls.parts = {name: (said, int(status)) for name, said, status in
                      re.findall(r"^@@ (test_\w+)\n(.*?)^@@ (\d+)$", output, re.M | re.S)}
 

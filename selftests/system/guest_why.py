@@ -64,7 +64,8 @@ class Refusals(Why):
 
     def test_bare_event_is_not_excused_by_any_sampling_one(self):
         """xpmu why -- opener refused-then-sampling"""
-        self.assert_problems("ref-cycles: refused with ENOENT: config: cortex-a15 has no such event")
+        self.assert_problems(
+            "ref-cycles: refused with ENOENT: config: cortex-a15 has no such event")
 
     def test_process_that_cannot_be_read(self):
         """su user -c 'xpmu why -- opener not-dumpable'"""
@@ -321,7 +322,7 @@ class Constraints(Why):
 
     def test_need_never_met(self):
         """xpmu why -- perf stat -e r4008 true"""
-        self.assert_problems("r4008: starved: SERVICE is needed and missing: r4008")
+        self.assert_problems("r4008: refused with EINVAL: SERVICE is needed and missing: r4008")
 
     def test_stranded(self):
         """xpmu why -- opener stranded"""

@@ -157,7 +157,7 @@ perf stat -a -e '{r1108}'
                 ("cortex-a8", "{cycles,r8}:u", ["cycles:u"], "exclude_kernel", [["cycles", "r8"]]),
                 ("cortex-a8", "{r1:D,r2,r3:D}", ["r1:D", "r3:D"], "pinned",
                  [["r1:D", "r2", "r3:D"]]),
-                ("test-constraints", "r4008", ["r4008"], "SERVICE", [["r4008", "PROVIDER"]]),
+                ("test-constraints", "r4008", ["r4008"], "SERVICE", [["PROVIDER", "r4008"]]),
                 ("test-constraints", "{r108,r8,r108}", ["r108"] * 2, "PMN0",
                  [["r108", "r8"], ["r108"]])]:
             answer = self.plan(cpu, events)
@@ -173,7 +173,7 @@ perf stat -a -e '{r1108}'
                       self.text("test-constraints", "{r8,r4008,provider}"))
         self.assertIn("It does in this order:\nperf stat -e '{r1,r2}:D'\n",
                       self.text("cortex-a8", "{r1,r2:D}"))
-        self.assertFalse(self.plan("test-constraints", "{r4008,provider,r8}")["reordered"])
+        self.assertFalse(self.plan("test-constraints", "{provider,r4008,r8}")["reordered"])
 
     def test_system_wide_has_fewer_alternatives(self):
         self.assertTrue(self.plan("test-constraints", "{r108,r408}")["fits"])

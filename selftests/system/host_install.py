@@ -9,7 +9,8 @@ from pathlib import Path
 from rig import kernel
 from rig.steps import TOP, environment, run
 
-FILES = ["Makefile", "drivers/perf/Kconfig", "drivers/perf/Makefile", "include/linux/cpuhotplug.h"]
+FILES = ["Makefile", "drivers/perf/Kconfig", "drivers/perf/Makefile", "include/linux/cpuhotplug.h",
+         "arch/powerpc/perf/core-book3s.c"]
 
 
 class InstallKernel(unittest.TestCase):

@@ -29,7 +29,7 @@ def fits(events, with_needs=True):
 
 
 def opens(events):
-    return fits(events) and all(fits(events[:nr]) for nr in range(2, len(events)))
+    return fits(events) and all(fits(events[:nr]) for nr in range(1, len(events)))
 
 
 def fewest_passes(items):

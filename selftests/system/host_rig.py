@@ -3,7 +3,7 @@
 import unittest
 
 from rig.console import Console
-from rig.kselftests import against_stock
+from rig.kselftests import against_list
 from rig.outcome import Outcome, Verdict, from_tap
 
 PASSED, FAILED, SKIPPED = Verdict
@@ -43,7 +43,7 @@ class Tap(unittest.TestCase):
     def test_listed_difference_must_fail_on_stock(self):
         for name, verdict, wanted in [("listed", FAILED, PASSED), ("listed", PASSED, FAILED),
                                       ("listed", SKIPPED, SKIPPED), ("other", FAILED, FAILED)]:
-            self.assertEqual(against_stock(Outcome(name, verdict), {"listed"}).verdict, wanted)
+            self.assertEqual(against_list(Outcome(name, verdict), {"listed"}).verdict, wanted)
 
 
 class Marks(unittest.TestCase):

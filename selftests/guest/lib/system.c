@@ -48,13 +48,13 @@ void file_write(const char *path, const char *text)
 	close(fd);
 }
 
-/* Only a CPU's own PMU has a cpus file. */
+/* The CPU's own PMU is called cpu, or else has a cpus file. */
 const char *pmu_path(const char *name)
 {
 	static char path[PATH_MAX];
 	glob_t found;
 
-	MUST(!glob("/sys/bus/event_source/devices/*/cpus", 0, NULL, &found));
+	MUST(!glob("/sys/bus/event_source/devices/{cpu/type,*/cpus}", GLOB_BRACE, NULL, &found));
 	snprintf(path, sizeof(path), "%s/%s", dirname(found.gl_pathv[0]), name);
 	globfree(&found);
 	return path;

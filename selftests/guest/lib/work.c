@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <sched.h>
+#include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -7,7 +8,7 @@
 #include "system.h"
 #include "work.h"
 
-#define SPIN_BYTES	32
+#define SPIN_BYTES	48
 
 __attribute__((__noinline__)) void spin(uint64_t instructions)
 {
@@ -25,6 +26,20 @@ void spin_counted(int fd, uint64_t instructions)
 	event_enable(fd);
 	spin(instructions);
 	event_disable(fd);
+}
+
+int counted_about(uint64_t count, uint64_t expected, uint64_t margin)
+{
+#ifdef __powerpc__
+	/* QEMU ignores this PMU's privilege filters, so system calls and ticks are counted too. */
+	margin = 30 * margin + expected / 500;
+#endif
+	if ((uint64_t)distance_between((int64_t)count, (int64_t)expected) <= margin)
+		return 1;
+
+	fprintf(stderr, "# counted %llu, not %llu give or take %llu\n", (unsigned long long)count,
+		(unsigned long long)expected, (unsigned long long)margin);
+	return 0;
 }
 
 static uint64_t thread_ms(void)

@@ -18,12 +18,19 @@ static inline __attribute__((__always_inline__)) void spin_inline(uint64_t instr
 
 #if defined(__arm__)
 	asm volatile("1: subs %0, %0, #1\n\tbne 1b" : "+r" (rounds) : : "cc");
+#elif defined(__powerpc__)
+	asm volatile("1: addic. %0, %0, -1\n\tbne 1b" : "+r" (rounds) : : "cr0", "xer");
 #elif defined(__x86_64__)
 	asm volatile("1: dec %0\n\tjnz 1b" : "+r" (rounds) : : "cc");
 #else
 #error "no loop of known length for this architecture"
 #endif
 }
+
+/* Whether @count is within @margin of @expected user instructions. If not, it is printed. */
+int counted_about(uint64_t count, uint64_t expected, uint64_t margin);
+
+#define EXPECT_COUNT(count, expected, margin)	EXPECT_TRUE(counted_about(count, expected, margin))
 
 void spin(uint64_t instructions);
 int is_in_spin(uint64_t address);

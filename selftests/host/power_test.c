@@ -1,0 +1,324 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The POWER backend on a register model: what QEMU lacks. The test plays the core's part. */
+#include <kselftest_harness.h>
+
+#include "arch-ppc/counters.h"
+#include "lib/power-model.h"
+
+#define RAW(code, ...)	((struct perf_event_attr){ .type = PERF_TYPE_RAW, .config = (code), \
+						   __VA_ARGS__ })
+#define USER		.exclude_kernel = 1, .exclude_hv = 1
+#define KERNEL		.exclude_user = 1, .exclude_hv = 1
+#define PMC5_RATE	((u64)rate_of_direct(5, 0))
+
+struct event {
+	struct xpmu_request request;
+	struct xpmu_option options[XPMU_MAX_OPTIONS];
+	struct perf_event_attr attr;
+	u32 last;
+	u64 total;
+};
+
+static struct xpmu_unit unit;
+static struct xpmu_plan plan;
+static struct ppc_cpu cpu;
+static u32 started;
+
+static void boot(const char *name, enum model_cpu kind)
+{
+	model_power_on(kind);
+	xpmu_unit_init(&unit, xpmu_table_by_name(name));
+	xpmu_plan_init(&plan, unit.counters, unit.table->resources.item);
+	ppc_reset(&cpu, &unit);
+	started = 0;
+}
+
+static int open_event(struct event *event, struct perf_event_attr attr)
+{
+	struct xpmu_reason reason = {};
+	struct xpmu_mapping mapping = {
+		.unit = &unit, .attr = &event->attr, .request = &event->request, .reason = &reason,
+	};
+
+	*event = (struct event){ .attr = attr };
+	xpmu_request_init(&event->request, &event->attr, event->options);
+	return xpmu_map(&mapping);
+}
+
+static void collect(struct event *event)
+{
+	u32 now = ppc_read_counter(&cpu, event->request.counter);
+
+	event->total += (u32)(now - event->last);
+	event->last = now;
+}
+
+static void resume(u32 loaded)
+{
+	if (!plan.running) {
+		ppc_rest(&cpu);
+	} else {
+		ppc_program(&cpu, &plan, plan.new_config & plan.running, loaded,
+			    started ^ plan.running);
+		ppc_resume(&cpu);
+	}
+	started = plan.running;
+}
+
+/* Onto an idle PMU, each counter beginning at @value. */
+static bool schedule(struct event *events, unsigned int nr, u32 value)
+{
+	static struct xpmu_problem problem;
+	static struct xpmu_solver solver;
+
+	xpmu_plan_init(&plan, unit.counters, unit.table->resources.item);
+	xpmu_plan_begin_group(&plan);
+	for (unsigned int i = 0; i < nr; i++)
+		if (xpmu_plan_add(&plan, &events[i].request) == XPMU_NO_ROOM)
+			return false;
+	if (!xpmu_plan_solve(&plan, &problem, &solver))
+		return false;
+	xpmu_plan_adopt(&plan, &problem, &solver);
+
+	for (unsigned int i = 0; i < nr; i++) {
+		plan.value[events[i].request.counter] = value;
+		events[i].last = value;
+	}
+	plan.running = xpmu_plan_held(&plan);
+	resume(plan.running);
+	return true;
+}
+
+/* The kernel runs on between the pause and the reads, which must not show. */
+static void unschedule(struct event *events, unsigned int nr)
+{
+	ppc_pause(&cpu);
+	model_run(IN_KERNEL, 3);
+	for (unsigned int i = 0; i < nr; i++)
+		collect(&events[i]);
+	plan.running = 0;
+	resume(0);
+}
+
+/* What a POWER5 code means on this PMC, by IBM's description of the code. */
+static u32 rate_of_code(u64 code, unsigned int pmc)
+{
+	static const enum model_unit units[] = {
+		FPU, ISU0, IFU, ISU1, IDU, [6] = ISU0, STORAGE, LSU0, [12] = LSU1,
+	};
+	unsigned int byte = code >> 12 & 7, selector = code & 0x7f, bit;
+	enum model_unit from = units[code >> 16 & 15];
+
+	if (pmc > 4 || !(code & 0x80))
+		return rate_of_direct(pmc, pmc > 4 ? 0 : selector);
+	if (selector & 0x40)
+		return rate_of_bit(from, byte, selector & 7, code >> 8 & 7);
+
+	if (selector == 0x08 || selector == 0x10 || selector == 0x28) {
+		bit = selector == 0x10 ? 4 - pmc : pmc - 1;
+		return rate_of_bit(from, byte, bit, 0) + rate_of_bit(from, byte, bit + 4, 0);
+	}
+	model.decoded_lane[pmc - 1] = (int)byte & 3;
+	return rate_of_decode(from, byte, pmc, selector);
+}
+
+/* Grow random groups of named events; returns how many events counted a wrong signal. */
+static int miscounts(const char *name, enum model_cpu kind, int *nr_checked)
+{
+	unsigned int seed = 1, nr_named = 0;
+	struct event events[6];
+	int wrong = 0;
+
+	boot(name, kind);
+	while (xpmu_table_event_at(unit.table, nr_named))
+		nr_named++;
+
+	for (unsigned int round = 0, nr = 0; round < 100000; round++) {
+		u64 code = xpmu_table_event_at(unit.table, rand_r(&seed) % nr_named)->code;
+		u32 rates[6];
+
+		if (open_event(&events[nr], RAW(code)) || !schedule(events, nr + 1, 0)) {
+			nr *= round % 8 != 0;
+			continue;
+		}
+
+		memset(model.decoded_lane, -1, sizeof(model.decoded_lane));
+		for (unsigned int i = 0; i <= nr; i++) {
+			events[i].total = 0;
+			rates[i] = rate_of_code(events[i].request.chosen->code,
+						events[i].request.counter + 1);
+		}
+		model_run(IN_USER, 1);
+		unschedule(events, nr + 1);
+
+		for (unsigned int i = 0; i <= nr; i++, ++*nr_checked)
+			if (events[i].total != rates[i] && wrong++ < 10)
+				printf("# %s: r%llx on PMC%u\n", name,
+				       events[i].request.chosen->code,
+				       events[i].request.counter + 1);
+		nr = (nr + 1) % 6;
+	}
+	return wrong;
+}
+
+TEST(power5_events_count_their_own_signals)
+{
+	int nr_checked = 0;
+
+	EXPECT_EQ(miscounts("power5", MODEL_POWER5, &nr_checked), 0);
+	EXPECT_EQ(miscounts("power5+", MODEL_POWER5_PLUS, &nr_checked), 0);
+	EXPECT_GT(nr_checked, 100000);
+}
+
+/* One tick in user state, 10 in the kernel, 100 in the hypervisor, 1000 waiting. */
+static void run_in_every_state(struct event *events, unsigned int nr)
+{
+	static const unsigned int ticks[] = { 1, 10, 100, 1000 };
+
+	for (enum model_state state = IN_USER; state <= IN_WAIT; state++)
+		model_run(state, ticks[state]);
+	unschedule(events, nr);
+}
+
+static u64 ticks_counted(const struct event *event)
+{
+	unsigned int pmc = event->request.counter + 1;
+
+	return event->total / rate_of_direct(pmc, pmc > 4 ? 0 : event->request.chosen->code & 0x7f);
+}
+
+TEST(power9_filters_each_counter)
+{
+	struct event events[6];
+
+	boot("power9", MODEL_POWER9);
+	open_event(&events[0], RAW(0x1e, USER));
+	open_event(&events[1], RAW(0x1e, KERNEL));
+	open_event(&events[2], RAW(0x1e, .exclude_user = 1, .exclude_kernel = 1));
+	open_event(&events[3], RAW(0x1e, .exclude_idle = 1));
+	open_event(&events[4], RAW(0x500fa, .exclude_hv = 1));
+	open_event(&events[5], RAW(0x600f4, .exclude_user = 1));
+	ASSERT_TRUE(schedule(events, 6, 0));
+	run_in_every_state(events, 6);
+
+	EXPECT_EQ(ticks_counted(&events[0]), 1ULL);
+	EXPECT_EQ(ticks_counted(&events[1]), 1010ULL);
+	EXPECT_EQ(ticks_counted(&events[2]), 100ULL);
+	EXPECT_EQ(ticks_counted(&events[3]), 111ULL);
+	EXPECT_EQ(ticks_counted(&events[4]), 1011ULL);
+	EXPECT_EQ(ticks_counted(&events[5]), 1110ULL);
+}
+
+TEST(with_no_hypervisor_the_kernel_is_filtered_as_one)
+{
+	static const char *const names[] = { [MODEL_POWER5] = "power5", [MODEL_POWER9] = "power9" };
+	struct event events[1];
+
+	for (enum model_cpu kind = MODEL_POWER5; kind <= MODEL_POWER9; kind += 2) {
+		boot(names[kind], kind);
+		unit.optional_levels = 0;
+		for (int user = 0; user < 2; user++) {
+			open_event(events, user ? RAW(0x0f, USER) : RAW(0x0f, KERNEL));
+			ASSERT_TRUE(schedule(events, 1, 0));
+			model_run(IN_USER, 1);
+			model_run(IN_HYPERVISOR, 100);
+			unschedule(events, 1);
+			EXPECT_EQ(ticks_counted(events), user ? 1ULL : 100ULL);
+		}
+	}
+}
+
+TEST(power5_has_one_filter_for_all)
+{
+	struct event events[3];
+
+	boot("power5", MODEL_POWER5);
+	open_event(&events[0], RAW(0x0f, USER));
+	open_event(&events[1], RAW(0x500009, USER));
+	open_event(&events[2], RAW(0x0f, KERNEL));
+	EXPECT_FALSE(schedule(events, 3, 0));
+	ASSERT_TRUE(schedule(events, 2, 0));
+	run_in_every_state(events, 2);
+	ASSERT_TRUE(schedule(&events[2], 1, 0));
+	run_in_every_state(&events[2], 1);
+
+	EXPECT_EQ(ticks_counted(&events[0]), 1ULL);
+	EXPECT_EQ(ticks_counted(&events[1]), 1ULL);
+	EXPECT_EQ(ticks_counted(&events[2]), 1010ULL);
+}
+
+TEST(power5plus_pmc5_is_right_for_each_task)
+{
+	struct event tasks[2][2];
+
+	boot("power5+", MODEL_POWER5_PLUS);
+	for (int i = 0; i < 2; i++) {
+		open_event(&tasks[i][0], RAW(0x500009));
+		open_event(&tasks[i][1], RAW(0x0f, USER));
+	}
+
+	for (unsigned int turn = 0; turn < 2000; turn++) {
+		struct event *events = tasks[turn % 2];
+
+		ASSERT_TRUE(schedule(events, 2, turn));
+		model_run(IN_USER, 10 + turn % 2);
+		collect(events);
+
+		/* A pause in mid-turn, as when another event is enabled */
+		ppc_pause(&cpu);
+		model_run(IN_KERNEL, 5);
+		resume(0);
+		model_run(IN_KERNEL, 10);
+		unschedule(events, 2);
+		model_run(IN_KERNEL, 7);
+	}
+
+	ASSERT_GT(20000 * PMC5_RATE, 1ULL << 32);
+	EXPECT_EQ(tasks[0][0].total, 20000 * PMC5_RATE);
+	EXPECT_EQ(tasks[1][0].total, 21000 * PMC5_RATE);
+	EXPECT_EQ(ticks_counted(&tasks[1][1]), 11000ULL);
+}
+
+TEST(alert_comes_at_bit_31_and_keeps_the_sampling_registers)
+{
+	struct event events[1];
+
+	boot("power9", MODEL_POWER9);
+	open_event(events, RAW(0x500fa));
+	ASSERT_TRUE(schedule(events, 1, BIT(31) - 10 * PMC5_RATE));
+	model.pmc[5] = BIT(31);
+	EXPECT_EQ(model_run(IN_USER, 100), 10U);
+
+	model.siar = 0x1234;
+	ASSERT_TRUE(ppc_begin_interrupt(&cpu));
+	EXPECT_EQ(ppc_ack(&cpu), BIT(4));
+	EXPECT_EQ(model.pmc[5], 0U);
+	EXPECT_TRUE(model_alerts() && model.siar == 0x1234);
+
+	/* It is throttled, so nothing resumes. */
+	plan.running = 0;
+	resume(0);
+	ppc_end_interrupt(&cpu);
+	EXPECT_FALSE(model_alerts() || model.in_use || model.siar);
+}
+
+TEST(alert_that_a_pause_withdrew_is_replayed)
+{
+	struct event events[1];
+
+	boot("power9", MODEL_POWER9);
+	open_event(events, RAW(0x500fa));
+	ASSERT_TRUE(schedule(events, 1, BIT(31) - 10 * PMC5_RATE));
+	model_run(IN_USER, 5);
+	ppc_pause(&cpu);
+	resume(0);
+	EXPECT_FALSE(model.replay_asked);
+
+	model_run(IN_USER, 100);
+	ppc_pause(&cpu);
+	EXPECT_FALSE(model_alerts());
+	resume(0);
+	EXPECT_TRUE(model.replay_asked);
+}
+
+TEST_HARNESS_MAIN

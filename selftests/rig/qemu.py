@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The emulator for a target: the installed one, or a newer one from Debian's backports."""
+import tempfile
+from pathlib import Path
+
+from . import cache, debian
+from .steps import Command
+from .targets import Target
+
+
+def command(target: Target) -> Command:
+    if not target.backported_qemu:
+        return [target.qemu]
+
+    def fill(folder: Path) -> None:
+        with tempfile.TemporaryDirectory(dir=folder) as work:
+            debian.unpack_backports(packages, folder / "root", Path(work))
+
+    packages = [target.backported_qemu, "qemu-system-common", "qemu-system-data"]
+    root = cache.entry("qemu", cache.digest(debian.codename(), *packages), fill) / "root"
+    return [root / "usr/bin" / target.qemu, "-L", root / "usr/share/qemu"]
