@@ -2,7 +2,7 @@
 
 ccflags-y := -I$(src)
 
-xpmu-tables = $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/events/$(1)/*.c)))
+xpmu-objects = $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/$(1).c)))
 
 obj-$(CONFIG_XPMU) += xpmu.o
 
@@ -13,9 +13,9 @@ xpmu-y := $(addprefix core/, check.o claims.o conflict.o map.o names.o plan.o re
 xpmu-y += $(addprefix core/, event.o explain.o log.o overflow.o pmu.o poll.o roster.o \
 			     sched.o sysfs.o)
 
-xpmu-$(CONFIG_XPMU_ARMV7) += $(call xpmu-tables,arm) \
+xpmu-$(CONFIG_XPMU_ARMV7) += $(call xpmu-objects,events/arm/*) \
 			     $(addprefix arch-armv7/, counters.o family.o irq.o probe.o)
-xpmu-$(CONFIG_XPMU_PPC) += $(call xpmu-tables,ppc) \
+xpmu-$(CONFIG_XPMU_PPC) += $(call xpmu-objects,events/ppc/*) \
 			   $(addprefix arch-ppc/, family.o family-isa207.o family-power4.o \
 						  family-power5.o family-power5-events.o \
 						  branches.o counters.o ebb.o probe.o samples.o)
@@ -25,4 +25,5 @@ xpmu-y += selftests/kernel/client.o
 xpmu-$(CONFIG_XPMU_ARMV7) += $(addprefix selftests/kernel/, armv7-registers.o test-constraints.o \
 							    test-faulty.o)
 xpmu-$(CONFIG_XPMU_PPC) += selftests/kernel/ppc-registers.o
+xpmu-$(CONFIG_XPMU_X86) += $(call xpmu-objects,selftests/kernel/x86-*)
 endif
