@@ -15,8 +15,8 @@ def expected_failures(guest: Guest) -> set[str]:
     files = [QEMU_DIFFERENCES] + ([STOCK_DIFFERENCES] if guest.driver == "stock" else [])
     rows = [line.partition("#")[0].split() for file in files
             for line in file.read_text().splitlines()]
-    return {row[0] for row in rows
-            if row and (len(row) == 1 or {guest.cpu, guest.target.name} & set(row[1:]))}
+    names = {guest.cpu, guest.target.name, f"{guest.target.name}/{guest.driver}"}
+    return {row[0] for row in rows if row and (len(row) == 1 or names & set(row[1:]))}
 
 
 def against_list(outcome: Outcome, failures: set[str]) -> Outcome:
