@@ -10,8 +10,8 @@ obj-$(CONFIG_XPMU) += xpmu.o
 xpmu-y := $(addprefix core/, check.o claims.o conflict.o map.o names.o plan.o reason.o \
 			     request.o retry.o solver.o table.o)
 # The perf driver
-xpmu-y += $(addprefix core/, event.o explain.o log.o overflow.o pmu.o poll.o roster.o \
-			     sched.o sysfs.o)
+xpmu-y += $(addprefix core/, event.o explain.o log.o overflow.o pmu.o poll.o power.o \
+			     roster.o sched.o shared.o sysfs.o)
 
 xpmu-$(CONFIG_XPMU_ARMV7) += $(call xpmu-objects,events/arm/*) \
 			     $(addprefix arch-armv7/, counters.o family.o irq.o probe.o)

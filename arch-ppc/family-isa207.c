@@ -3,6 +3,7 @@
  * The PMU of Power ISA 2.07, 3.0 and 3.1. The raw codes are Linux's, and the
  * register layouts are as its arch/powerpc/perf documents them.
  */
+#include "core/names.h"
 #include "isa207.h"
 
 /* A raw code's fields on all three. The top four bits ask for things, and select nothing. */
@@ -428,7 +429,7 @@ static const struct xpmu_field power10_format[] = {
 		PPC_COMMON_FAMILY,							\
 		.filters	= XPMU_USER | XPMU_KERNEL | XPMU_HV | XPMU_IDLE,	\
 		.samples_branches = true,						\
-		.generic_in_sysfs = true,						\
+		.generic_in_sysfs = XPMU_GENERIC_EVENTS,				\
 		.decode		= decode,						\
 		__VA_ARGS__								\
 	},										\

@@ -10,9 +10,9 @@ enum { POWER4_GROUP, POWER4_FILTER, POWER4_NR_RESOURCES };
 /* The events of PMC1 to PMC8, and the register values that select them. */
 struct power4_group {
 	u32 code[PPC_MAX_PMCS];
-	u32 mmcr0;
+	u64 mmcr0;
 	u64 mmcr1;
-	u32 mmcra;
+	u64 mmcra;
 };
 
 /* A table's .detail. There can be 64. */

@@ -87,9 +87,12 @@ static u32 ack(void)
 	return ppc_ack(this_ppc_cpu());
 }
 
-static bool sample(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs)
+static enum xpmu_sample sample(struct perf_event *event, struct perf_sample_data *data,
+			       struct pt_regs **regs)
 {
-	return ppc_fill_sample(event, data, regs, this_ppc_cpu()->family->isa);
+	bool usable = ppc_fill_sample(event, data, *regs, this_ppc_cpu()->family->isa);
+
+	return usable ? XPMU_SAMPLE_TAKE : XPMU_SAMPLE_DROP;
 }
 
 static const struct xpmu_ops ops = {

@@ -4,16 +4,31 @@
 #define XPMU_BACKEND_H
 
 #include <linux/cpumask.h>
+#include <linux/notifier.h>
 #include <linux/perf_event.h>
 
 #include "plan.h"
+#include "reason.h"
 #include "unit.h"
 
 struct xpmu;
 
 /**
- * struct xpmu_ops - a backend. All of it runs on the CPU concerned, with
- *	interrupts off. Counters go by the family's numbers, and masks of them.
+ * enum xpmu_sample - what to do with a sample that is due
+ * @XPMU_SAMPLE_TAKE: give it to perf
+ * @XPMU_SAMPLE_DROP: go on to the next period
+ * @XPMU_SAMPLE_RETRY: take it at the next event instead. If that fails too, perf
+ *	is told that it was lost.
+ */
+enum xpmu_sample {
+	XPMU_SAMPLE_TAKE,
+	XPMU_SAMPLE_DROP,
+	XPMU_SAMPLE_RETRY,
+};
+
+/**
+ * struct xpmu_ops - a backend. All but the last three run on the CPU concerned,
+ *	with interrupts off. Counters go by the family's numbers, and masks of them.
  * @reset: leave the PMU paused, with every counter stopped and no overflow
  *	pending. Afterwards the core assumes nothing of encodings or values.
  * @pause: freeze all counters. Not called while none is running.
@@ -28,10 +43,17 @@ struct xpmu;
  *	plan->running says. Not called if all three are empty.
  * @read: a counter's value, paused or not
  * @ack: while paused, return and clear the overflow flags
- * @sample: optional. Add what the hardware knows to a sample, or veto it.
+ * @sample: optional. Add what the hardware knows to a sample, and judge it. It
+ *	may point @regs at better ones, which must last until the next call.
  * @switch_task: optional. A task comes in while an event samples branches.
  * @cpu_up: optional. After @reset, let the CPU take the overflow interrupt
  * @cpu_down: undo @cpu_up, as the CPU goes offline
+ * @domain: if a table can have shared resources: a number that is the same for
+ *	the CPUs that share them
+ * @forward: optional. True if it has readdressed a new event to another PMU.
+ * @open: optional. Admit an event that maps, or say why not. Inherited events
+ *	come here too, and must not be refused.
+ * @close: undo @open
  */
 struct xpmu_ops {
 	void (*reset)(const struct xpmu_unit *unit);
@@ -41,11 +63,15 @@ struct xpmu_ops {
 	void (*program)(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled);
 	u64 (*read)(unsigned int counter);
 	u32 (*ack)(void);
-	bool (*sample)(struct perf_event *event, struct perf_sample_data *data,
-		       struct pt_regs *regs);
+	enum xpmu_sample (*sample)(struct perf_event *event, struct perf_sample_data *data,
+				   struct pt_regs **regs);
 	void (*switch_task)(void);
 	void (*cpu_up)(struct xpmu *xpmu, unsigned int cpu);
 	void (*cpu_down)(struct xpmu *xpmu, unsigned int cpu);
+	u32 (*domain)(unsigned int cpu);
+	bool (*forward)(struct perf_event *event);
+	int (*open)(struct perf_event *event, struct xpmu_reason *reason);
+	void (*close)(struct perf_event *event);
 };
 
 /**
@@ -54,9 +80,11 @@ struct xpmu_ops {
  * @unit: the table, as corrected by probing
  * @cpus: the CPUs that have it, online or not
  * @is_raw_type: it is the machine's only kind of CPU PMU, and takes PERF_TYPE_RAW
- * @pmu: perf's side; the backend may set parent, capabilities, event_idx and attr_update
+ * @pmu: perf's side; the backend may set parent, capabilities, attr_update and what
+ *	lets user space read counters
  * @cpu: the core's state
  * @hotplug: the core's hotplug instance
+ * @power: and its notifier of idle and sleep
  *
  * The backend allocates it zeroed, and fills in the first four.
  */
@@ -69,6 +97,7 @@ struct xpmu {
 	struct pmu pmu;
 	struct xpmu_cpu __percpu *cpu;
 	struct hlist_node hotplug;
+	struct notifier_block power;
 };
 
 /* False after xpmu.enable=0, when a backend must leave the hardware alone. */
@@ -85,10 +114,12 @@ const struct xpmu_table *xpmu_pick_table(const char *backend, const char *id_nam
 int xpmu_register(struct xpmu *xpmu);
 
 /*
- * Serve an overflow interrupt; false if nothing overflowed. If it is an NMI, the
- * backend pauses the PMU first: one that finds the core at work is left for the
- * next @resume to raise again.
+ * Serve an overflow interrupt; false if nothing overflowed. An NMI that finds
+ * the core at work is not acknowledged: the next @resume must raise it again.
  */
 bool xpmu_overflow(struct xpmu *xpmu, struct pt_regs *regs);
+
+/* With interrupts off: this CPU's idle counters, whose values the backend may now destroy. */
+u32 xpmu_give_up_values(struct xpmu *xpmu);
 
 #endif /* XPMU_BACKEND_H */

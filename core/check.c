@@ -161,9 +161,14 @@ static void check_constraints(struct xpmu_check *check)
 
 	if (table->resources.nr > XPMU_MAX_RESOURCES)
 		fault(check, ".resources has more than %d rows", XPMU_MAX_RESOURCES);
-	for (unsigned int i = 0; i < table->resources.nr; i++)
-		if (!table->resources.item[i].name)
+	for (unsigned int i = 0; i < table->resources.nr; i++) {
+		const struct xpmu_resource *resource = &table->resources.item[i];
+
+		if (!resource->name)
 			fault(check, "resource %u has no name", i);
+		if (resource->shared && resource->kind == XPMU_SERVICE)
+			fault(check, "resource %u is a service, which CPUs cannot share", i);
+	}
 
 	for (unsigned int i = 0; i < table->rules.nr; i++) {
 		const struct xpmu_rule *rule = &table->rules.item[i];
@@ -172,7 +177,7 @@ static void check_constraints(struct xpmu_check *check)
 			fault(check, "rule %u: 0x%llx has bits outside its mask, so never matches",
 			      i, rule->code);
 
-		if (rule->kind == XPMU_RULE_ONLY_ON)
+		if (rule->kind == XPMU_RULE_ONLY_ON || rule->kind == XPMU_RULE_MIN_PERIOD)
 			continue;
 		if (rule->resource >= table->resources.nr)
 			fault(check, "rule %u: there is no resource %u", i, rule->resource);
@@ -209,10 +214,11 @@ static bool maps_for(struct xpmu_check *check, bool per_task)
 }
 
 /* Filters and sampling only take options away, so a plain event has the most. */
-static bool maps(struct xpmu_check *check, u64 code)
+static bool maps(struct xpmu_check *check, u64 code, u64 config1)
 {
 	check->attr.type = PERF_TYPE_RAW;
 	check->attr.config = code;
+	check->attr.config1 = config1;
 	return maps_for(check, true) && maps_for(check, false);
 }
 
@@ -222,7 +228,8 @@ static void check_codes(struct xpmu_check *check)
 	const struct xpmu_named_event *event;
 
 	for (unsigned int i = 0; (event = xpmu_table_event_at(table, i)); i++)
-		if (!xpmu_table_misses(table, event->code) && !maps(check, event->code))
+		if (!xpmu_table_misses(table, event->code) &&
+		    !maps(check, event->code, event->config1))
 			fault(check, "event %s (0x%llx): %s", event->name, event->code,
 			      check->refusal.text);
 
@@ -230,7 +237,7 @@ static void check_codes(struct xpmu_check *check)
 		const struct xpmu_synonyms *synonyms = &table->synonyms.item[i];
 
 		for (unsigned int k = 0; k < synonyms->nr; k++)
-			if (!maps(check, synonyms->code[k]))
+			if (!maps(check, synonyms->code[k], 0))
 				fault(check, "synonym 0x%llx: %s", synonyms->code[k],
 				      check->refusal.text);
 	}
@@ -245,8 +252,9 @@ static void check_map_entry(struct xpmu_check *check, unsigned int number)
 	if (!entry->present)
 		return;
 
-	if (maps(check, entry->code)) {
-		if (xpmu_request_event(check->table, &check->request))
+	if (maps(check, entry->code, entry->config1)) {
+		/* An event that config1 defines has too many forms to name. */
+		if (entry->config1 || xpmu_request_event(check->table, &check->request))
 			return;
 		xpmu_say(&check->refusal, "the CPU has no such event");
 	}

@@ -19,10 +19,19 @@ enum xpmu_resource_kind {
 	XPMU_SERVICE,
 };
 
+/**
+ * struct xpmu_resource - something that events claim
+ * @name: for reasons
+ * @kind: when claims on it go together
+ * @capacity: of a pool
+ * @shared: there is one for a whole core or node, as the backend defines it, and
+ *	not one for each CPU. A service cannot be.
+ */
 struct xpmu_resource {
 	const char *name;
 	enum xpmu_resource_kind kind;
 	u32 capacity;
+	bool shared;
 };
 
 /**

@@ -156,4 +156,6 @@ void xpmu_say_conflict(struct xpmu_reason *reason, const struct xpmu_table *tabl
 
 	xpmu_say(reason, ": ");
 	say_events(reason, table, problem, conflict->events);
+	if (problem->fixed && problem->fixed->held & conflict->resources)
+		xpmu_say(reason, ", and an event on another CPU that shares it");
 }

@@ -20,12 +20,37 @@ static __always_inline void xpmu_pause(struct xpmu_cpu *cpu)
 	barrier();
 }
 
-static inline void xpmu_rest(struct xpmu_cpu *cpu)
+/* A pause in name only: it keeps an NMI off, but the counters run on. */
+static __always_inline void xpmu_hold(struct xpmu_cpu *cpu)
 {
-	cpu->ops->rest();
+	cpu->pauses++;
+	barrier();
+}
+
+static __always_inline void xpmu_release(struct xpmu_cpu *cpu)
+{
+	barrier();
+	cpu->pauses--;
+	barrier();
+	if (unlikely(cpu->deferred) && !cpu->pauses) {
+		cpu->deferred = false;
+		if (cpu->plan.running)
+			cpu->ops->resume();
+	}
+}
+
+/* Assume nothing of the registers but that all counters are stopped. */
+static inline void xpmu_forget_registers(struct xpmu_cpu *cpu)
+{
 	cpu->started = 0;
 	cpu->plan.new_config = cpu->plan.counters;
 	cpu->plan.new_value = cpu->plan.counters;
+}
+
+static inline void xpmu_rest(struct xpmu_cpu *cpu)
+{
+	cpu->ops->rest();
+	xpmu_forget_registers(cpu);
 	/* As all are loaded anyway, let none begin just short of an interrupt. */
 	memset(cpu->plan.value, 0, sizeof(cpu->plan.value));
 }
@@ -105,9 +130,10 @@ static __always_inline u64 xpmu_collect(struct xpmu_cpu *cpu, struct perf_event 
 }
 
 /* Begin the next period. Events that came after the last one ended count towards it. */
-static inline void xpmu_next_period(const struct xpmu_cpu *cpu, struct hw_perf_event *hw)
+static inline void xpmu_next_period(struct perf_event *event)
 {
-	s64 period = max(hw->sample_period, cpu->unit.min_period);
+	struct hw_perf_event *hw = &event->hw;
+	s64 period = max_t(u64, hw->sample_period, to_xpmu_event(event)->request.min_period);
 	s64 left = local64_read(&hw->period_left) + period;
 
 	local64_set(&hw->period_left, left > 0 ? left : period);
@@ -121,10 +147,10 @@ static inline u64 xpmu_sampling_distance(const struct xpmu_cpu *cpu, struct perf
 
 	/* perf asks for a new period by zeroing what is left; an owed sample is due now. */
 	if (local64_read(&hw->period_left) <= 0 && !to_xpmu_event(event)->owes_sample)
-		xpmu_next_period(cpu, hw);
+		xpmu_next_period(event);
 
-	return clamp_t(s64, local64_read(&hw->period_left), cpu->unit.min_period,
-		       cpu->unit.max_period);
+	return clamp_t(s64, local64_read(&hw->period_left),
+		       to_xpmu_event(event)->request.min_period, cpu->unit.max_period);
 }
 
 /* Start an event whose counter is stopped. */
@@ -137,17 +163,18 @@ static __always_inline void xpmu_start(struct xpmu_cpu *cpu, struct perf_event *
 	u64 distance = (unit->overflow_at - value) & unit->value_mask;
 	u64 wanted = distance;
 
-	/* To just count, any value will do that interrupts in time. */
+	/* To just count, any value will do that interrupts in time, and not soon. */
 	if (is_sampling_event(event))
 		wanted = xpmu_sampling_distance(cpu, event);
 	else if (unlikely(xpmu_is_user_owned(event)))
 		wanted = (unit->overflow_at - local64_read(&event->hw.prev_count)) &
 			 unit->value_mask;
-	else if (unlikely(distance - 1 >= unit->max_period))
+	else if (unlikely(unit->max_period - distance > unit->max_period / 2))
 		wanted = unit->max_period;
 
 	if (wanted != distance) {
-		value = (unit->overflow_at - wanted) & unit->value_mask;
+		/* Left negative: a program that reads the counter itself extends its sign. */
+		value = unit->overflow_at - wanted;
 		plan->value[counter] = value;
 		plan->new_value |= BIT(counter);
 	}

@@ -20,6 +20,9 @@ static void destroy_event(struct perf_event *event)
 	struct xpmu_event *xevent = to_xpmu_event(event);
 	struct xpmu_record *record = xevent->record;
 
+	if (to_xpmu(event->pmu)->ops->close)
+		to_xpmu(event->pmu)->ops->close(event);
+
 	/* When a fork fails, the parent and its record can go before the child does. */
 	if (xevent->owns_record) {
 		xpmu_log_closed(record->group);
@@ -29,13 +32,21 @@ static void destroy_event(struct perf_event *event)
 }
 
 static int create_event(struct perf_event *event, const struct xpmu_request *request,
-			struct xpmu_record *record)
+			struct xpmu_record *record, struct xpmu_reason *reason)
 {
+	const struct xpmu_ops *ops = to_xpmu(event->pmu)->ops;
 	struct xpmu_event *xevent;
+	int err;
 
 	xevent = kmalloc(struct_size(xevent, options, request->nr_options), GFP_KERNEL);
 	if (!xevent)
-		return -ENOMEM;
+		return xpmu_refuse(reason, -ENOMEM, "the kernel is out of memory");
+
+	err = ops->open ? ops->open(event, reason) : 0;
+	if (err) {
+		kfree(xevent);
+		return err;
+	}
 
 	*xevent = (struct xpmu_event){ .event = event, .record = record };
 	xpmu_request_copy(&xevent->request, &event->attr, xevent->options, request);
@@ -161,15 +172,12 @@ static int open_event(struct perf_event *event)
 		return -ENOMEM;
 
 	xpmu_reason_clear(&draft->work.reason);
-	err = check_event(event, draft) ?: check_group(event, draft);
+	err = check_event(event, draft) ?: check_group(event, draft) ?:
+	      create_event(event, &draft->request, record, &draft->work.reason);
 	if (err) {
 		xpmu_log(event, &record->owner, XPMU_REFUSED, err, &draft->work.reason);
 		return err;
 	}
-
-	err = create_event(event, &draft->request, record);
-	if (err)
-		return err;
 
 	to_xpmu_event(event)->owns_record = true;
 	xpmu_log_opened(event);
@@ -178,16 +186,24 @@ static int open_event(struct perf_event *event)
 	return 0;
 }
 
+/* What was accepted once must not make fork() fail, however its group has changed. */
+static int inherit_event(struct perf_event *event, const struct xpmu_event *parent)
+{
+	struct xpmu_reason unused;
+
+	xpmu_reason_clear(&unused);
+	return create_event(event, &parent->request, parent->record, &unused);
+}
+
 static int xpmu_pmu_event_init(struct perf_event *event)
 {
-	struct perf_event *parent = event->parent;
+	const struct xpmu_ops *ops = to_xpmu(event->pmu)->ops;
 
-	/* What was accepted once must not make fork() fail, however its group has changed. */
-	if (parent && parent->pmu == event->pmu)
-		return create_event(event, &to_xpmu_event(parent)->request,
-				    to_xpmu_event(parent)->record);
-
-	return is_ours(event) ? open_event(event) : -ENOENT;
+	if (event->parent && event->parent->pmu == event->pmu)
+		return inherit_event(event, to_xpmu_event(event->parent));
+	if (!is_ours(event) || (ops->forward && ops->forward(event)))
+		return -ENOENT;
+	return open_event(event);
 }
 
 static int xpmu_pmu_check_period(struct perf_event *event, u64 period)
@@ -197,7 +213,8 @@ static int xpmu_pmu_check_period(struct perf_event *event, u64 period)
 	int err;
 
 	xpmu_reason_clear(&reason);
-	err = xpmu_check_period(&to_xpmu(event->pmu)->unit, period, &reason);
+	err = xpmu_check_period(&to_xpmu(event->pmu)->unit, &to_xpmu_event(event)->request, period,
+				&reason);
 	if (err)
 		xpmu_log(event, &owner, XPMU_REFUSED, err, &reason);
 	return err;

@@ -24,12 +24,13 @@ const struct xpmu_map_entry *xpmu_map_entry(const struct xpmu_table *table,
 	return NULL;
 }
 
-static int look_up_code(const struct xpmu_mapping *m, u64 *code)
+static int look_up_code(struct xpmu_mapping *m, u64 *code)
 {
 	const struct xpmu_table *table = m->unit->table;
 	const struct xpmu_map_entry *entry = xpmu_map_entry(table, m->attr);
 
-	*code = m->attr->config;
+	*code = m->attr->config & ~table->family->ignored;
+	m->config1 = m->attr->config1;
 	if (xpmu_is_raw(m->attr))
 		return 0;
 
@@ -37,14 +38,18 @@ static int look_up_code(const struct xpmu_mapping *m, u64 *code)
 		return xpmu_refuse(m->reason, -EINVAL, "config: perf defines no such event");
 	if (!entry->present)
 		return xpmu_refuse(m->reason, -ENOENT, "config: %s has no such event", table->name);
+	if (entry->config1 && m->config1)
+		return xpmu_refuse(m->reason, -EINVAL, "config1: the generic event sets it");
+
 	*code = entry->code;
+	m->config1 |= entry->config1;
 	return 0;
 }
 
 static int check_format(const struct xpmu_mapping *m, u64 code)
 {
 	const struct xpmu_table *table = m->unit->table;
-	u64 stray[XPMU_CONFIG_WORDS] = { code, m->attr->config1, m->attr->config2 };
+	u64 stray[XPMU_CONFIG_WORDS] = { code, m->config1, m->attr->config2 };
 
 #ifdef PERF_ATTR_SIZE_VER8	/* a host's headers may be older */
 	stray[3] = m->attr->config3;
@@ -91,16 +96,20 @@ static int check_levels(struct xpmu_mapping *m)
 	if (!(present & ~m->excluded & (XPMU_USER | XPMU_KERNEL | XPMU_HV)))
 		return xpmu_refuse(m->reason, -EINVAL,
 				   "exclude_user: every other privilege level is excluded too");
+	if (!(present & ~m->excluded & (XPMU_HOST | XPMU_GUEST)))
+		return xpmu_refuse(m->reason, -EINVAL, "exclude_host: guests are excluded too");
 	return 0;
 }
 
-int xpmu_check_period(const struct xpmu_unit *unit, u64 period, struct xpmu_reason *reason)
+int xpmu_check_period(const struct xpmu_unit *unit, const struct xpmu_request *request, u64 period,
+		      struct xpmu_reason *reason)
 {
-	if (period >= unit->min_period)
+	if (period >= request->min_period)
 		return 0;
 
-	return xpmu_refuse(reason, -EINVAL, "sample_period: %llu is below %s's minimum of %llu",
-			   period, unit->table->name, unit->min_period);
+	return xpmu_refuse(reason, -EINVAL, "sample_period: %llu is below %s's minimum of %u%s",
+			   period, unit->table->name, request->min_period,
+			   request->min_period > unit->min_period ? " for this event" : "");
 }
 
 static int check_sampling(const struct xpmu_mapping *m)
@@ -109,7 +118,7 @@ static int check_sampling(const struct xpmu_mapping *m)
 	const struct xpmu_table *table = m->unit->table;
 	const char *cpu = table->name;
 
-	if (attr->precise_ip)
+	if (attr->precise_ip && !table->family->samples_precisely)
 		return xpmu_refuse(m->reason, -EOPNOTSUPP,
 				   "precise_ip: %s has no precise sampling", cpu);
 	if (attr->sample_type & PERF_SAMPLE_BRANCH_STACK && !table->family->samples_branches)
@@ -118,13 +127,10 @@ static int check_sampling(const struct xpmu_mapping *m)
 	if (attr->aux_output)
 		return xpmu_refuse(m->reason, -EOPNOTSUPP,
 				   "aux_output: %s cannot write to an AUX area", cpu);
-
-	if (attr->sample_period && !attr->freq)
-		return xpmu_check_period(m->unit, attr->sample_period, m->reason);
 	return 0;
 }
 
-static bool apply_rule(const struct xpmu_table *table, const struct xpmu_rule *rule,
+static bool apply_rule(const struct xpmu_mapping *m, const struct xpmu_rule *rule,
 		       struct xpmu_option *option)
 {
 	switch (rule->kind) {
@@ -132,13 +138,17 @@ static bool apply_rule(const struct xpmu_table *table, const struct xpmu_rule *r
 		option->counters &= rule->value;
 		break;
 	case XPMU_RULE_CLAIMS:
-		return xpmu_claim(&option->claims, table->resources.item, rule->resource,
+		return xpmu_claim(&option->claims, m->unit->table->resources.item, rule->resource,
 				  rule->value);
 	case XPMU_RULE_NEEDS:
 		option->claims.needs |= BIT(rule->resource);
 		break;
 	case XPMU_RULE_PROVIDES:
 		option->claims.provides |= BIT(rule->resource);
+		break;
+	case XPMU_RULE_MIN_PERIOD:
+		if (rule->value > m->request->min_period)
+			m->request->min_period = rule->value;
 		break;
 	}
 	return true;
@@ -162,7 +172,7 @@ int xpmu_offer(struct xpmu_mapping *m, struct xpmu_option *option)
 	for (unsigned int i = 0; i < table->rules.nr; i++) {
 		const struct xpmu_rule *rule = &table->rules.item[i];
 
-		if ((option->code & rule->mask) == rule->code && !apply_rule(table, rule, option))
+		if ((option->code & rule->mask) == rule->code && !apply_rule(m, rule, option))
 			return 0;
 	}
 
@@ -209,6 +219,10 @@ static int collect_options(struct xpmu_mapping *m, u64 code)
 
 static int check_options(const struct xpmu_mapping *m)
 {
+	const struct perf_event_attr *attr = m->attr;
+
+	if (m->request->nr_options && attr->sample_period && !attr->freq)
+		return xpmu_check_period(m->unit, m->request, attr->sample_period, m->reason);
 	if (m->request->nr_options)
 		return 0;
 
@@ -227,6 +241,7 @@ int xpmu_map(struct xpmu_mapping *m)
 	u64 code;
 
 	m->offered = 0;
+	m->request->min_period = m->unit->min_period;
 	return look_up_code(m, &code) ?: check_format(m, code) ?: check_errata(m, code) ?:
 	       check_levels(m) ?: check_sampling(m) ?: collect_options(m, code) ?: check_options(m);
 }

@@ -15,6 +15,7 @@
  * @per_task: whether it follows a task, rather than a CPU
  * @request: initialised by the caller; receives the options
  * @reason: a refusal is appended to it
+ * @config1: the event's, or its map entry's
  * @excluded: the levels to leave out, of those that the machine has
  * @offered: the counters that could count the code, but for their properties
  *
@@ -28,6 +29,7 @@ struct xpmu_mapping {
 	struct xpmu_request *request;
 	struct xpmu_reason *reason;
 
+	u64 config1;
 	unsigned int excluded;
 	u32 offered;
 };
@@ -44,7 +46,8 @@ const struct xpmu_named_event *xpmu_request_event(const struct xpmu_table *table
 						  const struct xpmu_request *request);
 
 /* Both opening and PERF_EVENT_IOC_PERIOD go by this. */
-int xpmu_check_period(const struct xpmu_unit *unit, u64 period, struct xpmu_reason *reason);
+int xpmu_check_period(const struct xpmu_unit *unit, const struct xpmu_request *request, u64 period,
+		      struct xpmu_reason *reason);
 
 /*
  * For a family's decoder: one way to count the event. The table's rules and the

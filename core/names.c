@@ -91,6 +91,8 @@ void xpmu_say_event(struct xpmu_reason *reason, const struct xpmu_table *table,
 	if (attr->pinned)
 		xpmu_say(reason, "pinned ");
 	xpmu_say_config(reason, attr);
+	if (attr->config1)
+		xpmu_say(reason, "/config1=0x%llx/", attr->config1);
 
 	if (counted && counted != PRIVILEGES)
 		xpmu_say(reason, ":%s%s%s", counted & XPMU_USER ? "u" : "",
@@ -113,6 +115,6 @@ void xpmu_say_counters(struct xpmu_reason *reason, const struct xpmu_table *tabl
 
 bool xpmu_same_name(const struct perf_event_attr *a, const struct perf_event_attr *b)
 {
-	return xpmu_same_config(a, b) && a->pinned == b->pinned &&
+	return xpmu_same_config(a, b) && a->config1 == b->config1 && a->pinned == b->pinned &&
 	       !((xpmu_excluded(a) ^ xpmu_excluded(b)) & PRIVILEGES);
 }

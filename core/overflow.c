@@ -4,23 +4,39 @@
 
 #include "counter.h"
 
+static enum xpmu_sample ask_backend(struct xpmu_cpu *cpu, struct perf_event *event,
+				    struct perf_sample_data *data, struct pt_regs **regs)
+{
+	struct xpmu_event *xevent = to_xpmu_event(event);
+	enum xpmu_sample verdict = cpu->ops->sample(event, data, regs);
+
+	/* A retry escapes throttling, so there is only one. */
+	if (unlikely(verdict == XPMU_SAMPLE_RETRY && xevent->retried)) {
+		perf_log_lost_samples(event, 1);
+		verdict = XPMU_SAMPLE_DROP;
+	}
+	xevent->retried = verdict == XPMU_SAMPLE_RETRY;
+	return verdict;
+}
+
 static void take_sample(struct xpmu_cpu *cpu, struct perf_event *event, struct pt_regs *regs)
 {
+	enum xpmu_sample verdict = XPMU_SAMPLE_TAKE;
 	struct perf_sample_data data;
-	bool throttle;
 
 	perf_sample_data_init(&data, 0, event->hw.last_period);
-	to_xpmu_event(event)->owes_sample = false;
-	xpmu_next_period(cpu, &event->hw);
+	if (cpu->ops->sample)
+		verdict = ask_backend(cpu, event, &data, &regs);
+	if (likely(verdict != XPMU_SAMPLE_RETRY)) {
+		to_xpmu_event(event)->owes_sample = false;
+		xpmu_next_period(event);
+	}
 
 	/* perf may read, stop or start the event from here, so it must be running. */
 	xpmu_start(cpu, event);
 	xpmu_update_userpage(event);
-	if (cpu->ops->sample && !cpu->ops->sample(event, &data, regs))
-		throttle = perf_event_account_interrupt(event);
-	else
-		throttle = perf_event_overflow(event, &data, regs);
-	if (throttle)
+	if (verdict == XPMU_SAMPLE_TAKE ? perf_event_overflow(event, &data, regs) :
+	    verdict == XPMU_SAMPLE_DROP && perf_event_account_interrupt(event))
 		xpmu_stop(cpu, event);
 }
 

@@ -11,16 +11,24 @@ void xpmu_plan_init(struct xpmu_plan *plan, u32 counters, const struct xpmu_reso
 	plan->resources = resources;
 }
 
+void xpmu_plan_add_claims(const struct xpmu_plan *plan, struct xpmu_claims *claims, u32 ignored)
+{
+	for (u32 todo = plan->claiming; todo;)
+		xpmu_claims_merge(claims, plan->resources,
+				  &plan->event[xpmu_pop_bit(&todo)]->chosen->claims, ignored);
+}
+
 static void refresh_claims(struct xpmu_plan *plan)
 {
 	if (!plan->claims_stale)
 		return;
 
 	plan->claims_stale = false;
-	xpmu_claims_clear(&plan->claims);
-	for (u32 todo = plan->claiming; todo;)
-		xpmu_claims_merge(&plan->claims, plan->resources,
-				  &plan->event[xpmu_pop_bit(&todo)]->chosen->claims, 0);
+	if (plan->fixed)
+		xpmu_claims_copy(&plan->claims, plan->fixed);
+	else
+		xpmu_claims_clear(&plan->claims);
+	xpmu_plan_add_claims(plan, &plan->claims, 0);
 }
 
 static void place(struct xpmu_plan *plan, struct xpmu_request *request,
@@ -116,7 +124,7 @@ bool xpmu_plan_settled(struct xpmu_plan *plan)
 
 void xpmu_plan_problem(const struct xpmu_plan *plan, struct xpmu_problem *problem)
 {
-	*problem = (struct xpmu_problem){ .resources = plan->resources };
+	*problem = (struct xpmu_problem){ .resources = plan->resources, .fixed = plan->fixed };
 
 	for (u32 held = xpmu_plan_held(plan); held;)
 		problem->event[problem->nr_events++] = plan->event[xpmu_pop_bit(&held)];

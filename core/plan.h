@@ -27,7 +27,8 @@
  * @counters: all that it may use
  * @waiting: events of the current group that have no counter yet
  * @resources: what @claims refers to
- * @claims: those of all placed events together
+ * @fixed: other CPUs' claims on shared resources; may be NULL
+ * @claims: those of all placed events together, and @fixed
  */
 struct xpmu_plan {
 	u32 free;
@@ -46,6 +47,7 @@ struct xpmu_plan {
 	u32 counters;
 	struct xpmu_request *waiting[XPMU_MAX_COUNTERS];
 	const struct xpmu_resource *resources;
+	const struct xpmu_claims *fixed;
 	struct xpmu_claims claims;
 };
 
@@ -106,6 +108,9 @@ static inline void xpmu_plan_remove(struct xpmu_plan *plan, const struct xpmu_re
 		plan->claims_stale = true;
 	}
 }
+
+/* Add the placed events' claims to @claims, but for those on the resources in @ignored. */
+void xpmu_plan_add_claims(const struct xpmu_plan *plan, struct xpmu_claims *claims, u32 ignored);
 
 /* Take out an event if it is waiting. */
 void xpmu_plan_withdraw(struct xpmu_plan *plan, const struct xpmu_request *request);

@@ -93,6 +93,7 @@ static int xpmu_cpu_starting(unsigned int number, struct hlist_node *node)
 	cpu->started = 0;
 	xpmu_plan_init(&cpu->plan, xpmu->unit.counters, xpmu->unit.table->resources.item);
 	xpmu_poll_init(cpu);
+	xpmu_share_join(xpmu, number);
 
 	xpmu->ops->reset(&xpmu->unit);
 	if (xpmu->ops->cpu_up)
@@ -147,6 +148,7 @@ static int start_pmu(struct xpmu *xpmu)
 		return err;
 	}
 
+	xpmu_power_setup(xpmu);
 	pr_info("%s: table %s, %u counters, CPUs %*pbl\n", table->pmu_name, table->name,
 		hweight32(xpmu->unit.counters), cpumask_pr_args(&xpmu->cpus));
 	return 0;

@@ -25,6 +25,7 @@ bool xpmu_request_add(struct xpmu_request *request, const struct xpmu_option *op
 	added->reach = 0;
 	request->options[first].reach |= option->counters;
 	request->counters |= option->counters;
+	request->claimed |= claims->held;
 	request->nr_options++;
 	return true;
 }
@@ -34,6 +35,8 @@ void xpmu_request_copy(struct xpmu_request *to, const struct perf_event_attr *at
 {
 	xpmu_request_init(to, attr, room);
 	to->counters = from->counters;
+	to->claimed = from->claimed;
+	to->min_period = from->min_period;
 	to->user_owned = from->user_owned;
 	to->nr_options = from->nr_options;
 	memcpy(room, from->options, from->nr_options * sizeof(*room));

@@ -33,6 +33,8 @@ struct xpmu_option {
  * @chosen: the option in use, or last used
  * @counter: the counter in use, or last used
  * @counters: every counter that some option can use
+ * @claimed: every resource that some option claims
+ * @min_period: the fewest events that its counter is ever armed for
  * @nr_options: length of @options
  * @user_owned: user space reads and reloads its counter; it has one option, on one counter
  * @options: in order of preference
@@ -42,6 +44,8 @@ struct xpmu_request {
 	const struct xpmu_option *chosen;
 	unsigned int counter;
 	u32 counters;
+	u32 claimed;
+	u32 min_period;
 	unsigned int nr_options;
 	bool user_owned;
 	struct xpmu_option *options;

@@ -102,12 +102,17 @@ static noinline int add_elsewhere(struct xpmu_cpu *cpu, struct perf_event *event
 {
 	int err;
 
+	/* The solver may give any event another option, and so another shared resource. */
+	if (cpu->share.own.held | (cpu->share.resources & to_xpmu_event(event)->request.claimed))
+		xpmu_share_lock(&cpu->share, &cpu->plan);
+
 	if (likely(cpu->adding)) {
 		/* The commit places those left waiting. */
 		cpu->newcomer = to_xpmu_event(event);
 		err = enter_plan(cpu, event, flags);
 	} else {
 		err = add_alone(cpu, event, flags);
+		xpmu_share_unlock(&cpu->share, &cpu->plan);
 	}
 
 	/* Such an event has a claim, so it always comes this way. */
@@ -167,25 +172,17 @@ static void xpmu_pmu_read(struct perf_event *event)
 {
 	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
 
-	/* A pause in name only: it keeps an NMI off, but the counters run on. */
-	cpu->pauses++;
-	barrier();
+	xpmu_hold(cpu);
 	if (!event->hw.state && xpmu_loaded(cpu, event->hw.idx))
 		xpmu_collect(cpu, event);
-	barrier();
-
-	if (!--cpu->pauses && unlikely(READ_ONCE(cpu->deferred))) {
-		cpu->deferred = false;
-		if (cpu->plan.running)
-			cpu->ops->resume();
-	}
+	xpmu_release(cpu);
 }
 
 /*
  * An event whose last provider has left would count nonsense. It is disabled as
  * well as stopped, or perf would go on crediting it with running time.
  */
-static noinline void stop_dependants(struct xpmu_cpu *cpu)
+static void stop_dependants(struct xpmu_cpu *cpu)
 {
 	while (!settle(cpu)) {
 		struct perf_event *event = xpmu_explain_stranded(cpu);
@@ -194,6 +191,15 @@ static noinline void stop_dependants(struct xpmu_cpu *cpu)
 		xpmu_update_userpage(event);
 		perf_event_disable_inatomic(event);
 	}
+}
+
+/* After an event with claims has left: others may have needed it, or be waiting for them. */
+static noinline void release_claims(struct xpmu_cpu *cpu)
+{
+	if (cpu->share.own.held)
+		xpmu_share_lock(&cpu->share, &cpu->plan);
+	stop_dependants(cpu);
+	xpmu_share_unlock(&cpu->share, &cpu->plan);
 }
 
 static void xpmu_pmu_disable(struct pmu *pmu)
@@ -206,7 +212,7 @@ static void xpmu_pmu_enable(struct pmu *pmu)
 	struct xpmu_cpu *cpu = this_xpmu_cpu(pmu);
 
 	if (unlikely(!xpmu_plan_plainly_settled(&cpu->plan)) && cpu->pauses == 1)
-		stop_dependants(cpu);
+		release_claims(cpu);
 	xpmu_resume(cpu);
 }
 
@@ -228,6 +234,7 @@ static void xpmu_pmu_end_txn(struct pmu *pmu)
 
 	if (cpu->adding) {
 		cpu->adding = false;
+		xpmu_share_unlock(&cpu->share, &cpu->plan);
 		xpmu_pmu_enable(pmu);
 	}
 }

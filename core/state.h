@@ -9,6 +9,7 @@
 
 #include "backend.h"
 #include "reason.h"
+#include "shared.h"
 
 /* All that solving and explaining take. */
 struct xpmu_workspace {
@@ -26,8 +27,10 @@ struct xpmu_workspace {
  * @unpolled: counters that cannot interrupt, while @poll is not looking after them
  * @adding: whether a transaction that adds events is open
  * @newcomer: the last event of that transaction that could make it fail
+ * @suspended: the counters that were running when the CPU powered down
  * @unit: a copy of the PMU's
  * @plan: where events are
+ * @share: its part in the resources that CPUs share
  * @poll: reads such counters before they can wrap
  * @work: for the rare group that needs the solver
  */
@@ -39,8 +42,10 @@ struct xpmu_cpu {
 	u32 unpolled;
 	bool adding;
 	struct xpmu_event *newcomer;
+	u32 suspended;
 	struct xpmu_unit unit;
 	struct xpmu_plan plan;
+	struct xpmu_share share;
 	struct hrtimer poll;
 	struct xpmu_workspace work;
 };
@@ -88,6 +93,7 @@ struct xpmu_record {
  * @request: its options, and where it is
  * @event: the perf_event. Its hw.idx is the counter, or negative if it has none.
  * @owes_sample: a period ended, but the event left its counter before the interrupt
+ * @retried: the backend has put that sample off once already
  * @start_when_placed: it has no counter for the moment, but should be running
  * @starved: its group was starved, when last it failed to get onto the counters
  * @owns_record: it was opened, and not inherited
@@ -99,6 +105,7 @@ struct xpmu_event {
 	struct xpmu_request request;
 	struct perf_event *event;
 	bool owes_sample;
+	bool retried;
 	bool start_when_placed;
 	bool starved;
 	bool owns_record;
@@ -139,6 +146,9 @@ static inline bool xpmu_still_starved(const struct perf_event *event)
 /* poll.c */
 void xpmu_poll_init(struct xpmu_cpu *cpu);
 void xpmu_poll_start(struct xpmu_cpu *cpu);
+
+/* power.c */
+void xpmu_power_setup(struct xpmu *xpmu);
 
 /* Each of these files fills in its part of a struct pmu. */
 void xpmu_event_setup(struct pmu *pmu);

@@ -15,7 +15,10 @@ struct row_file {
 	struct device_attribute attr;
 	union {
 		const struct xpmu_field *field;
-		u64 code;
+		struct {
+			u64 code;
+			u64 config1;
+		};
 	};
 };
 
@@ -52,6 +55,19 @@ static ssize_t field_show(struct device *dev, struct device_attribute *attr, cha
 	return sysfs_emit(page, "config:%*pbl\n", 64, bits);
 }
 
+/* Fields of config1 are alternatives: the last that can hold a value is the narrowest. */
+static int show_config1(const struct xpmu_family *family, u64 config1, char *page, int length)
+{
+	for (unsigned int i = family->format.nr; config1 && i--;) {
+		const struct xpmu_field *field = &family->format.item[i];
+
+		if (field->word == 1 && !(config1 & ~field->mask))
+			return sysfs_emit_at(page, length, ",%s=0x%llx", field->name,
+					     xpmu_extract(field->mask, config1));
+	}
+	return 0;
+}
+
 static ssize_t event_show(struct device *dev, struct device_attribute *attr, char *page)
 {
 	const struct xpmu_family *family = xpmu_of(dev)->unit.table->family;
@@ -69,6 +85,7 @@ static ssize_t event_show(struct device *dev, struct device_attribute *attr, cha
 					xpmu_extract(field->mask, rest));
 		rest &= ~field->mask;
 	}
+	length += show_config1(family, row_of(attr)->config1, page, length);
 	return length + sysfs_emit_at(page, length, "\n");
 }
 
@@ -108,6 +125,12 @@ static ssize_t optional_levels_show(struct device *dev, struct device_attribute 
 }
 static DEVICE_ATTR_RO(optional_levels);
 
+static ssize_t features_show(struct device *dev, struct device_attribute *attr, char *page)
+{
+	return sysfs_emit(page, "0x%x\n", xpmu_of(dev)->unit.features);
+}
+static DEVICE_ATTR_RO(features);
+
 static ssize_t min_period_show(struct device *dev, struct device_attribute *attr, char *page)
 {
 	return sysfs_emit(page, "%llu\n", xpmu_of(dev)->unit.min_period);
@@ -131,6 +154,7 @@ static struct attribute *caps_attrs[] = {
 	&dev_attr_counter_mask.attr,
 	&dev_attr_cpu_id.attr,
 	&dev_attr_optional_levels.attr,
+	&dev_attr_features.attr,
 	&dev_attr_min_period.attr,
 	&dev_attr_max_period.attr,
 	NULL
@@ -193,7 +217,7 @@ static int add_fields(struct row_group *rows, const struct xpmu_family *family)
 	return 0;
 }
 
-static int add_event(struct row_group *rows, const struct xpmu_reason *name, u64 code)
+static int add_event(struct row_group *rows, const struct xpmu_reason *name, u64 code, u64 config1)
 {
 	struct row_file *file = add_file(rows, name->text);
 
@@ -201,6 +225,7 @@ static int add_event(struct row_group *rows, const struct xpmu_reason *name, u64
 		return -ENOMEM;
 	file->attr.show = event_show;
 	file->code = code;
+	file->config1 = config1;
 	return 0;
 }
 
@@ -215,7 +240,7 @@ static int add_named_events(struct row_group *rows, const struct xpmu_table *tab
 		xpmu_reason_clear(&name);
 		xpmu_say(&name, "%s", event->name);
 		string_lower(name.text, name.text);
-		err = add_event(rows, &name, event->code);
+		err = add_event(rows, &name, event->code, event->config1);
 	}
 	return err;
 }
@@ -239,13 +264,13 @@ static int add_generic_events(struct row_group *rows, const struct xpmu_table *t
 	struct xpmu_reason name;
 	int err = 0;
 
-	for (unsigned int i = 0; !err && i < XPMU_GENERIC_EVENTS; i++) {
+	for (unsigned int i = 0; !err && i < table->family->generic_in_sysfs; i++) {
 		xpmu_generic_event(i, &attr);
 		entry = xpmu_map_entry(table, &attr);
 		xpmu_reason_clear(&name);
 		say_generic(&name, &attr);
 		if (entry->present)
-			err = add_event(rows, &name, entry->code);
+			err = add_event(rows, &name, entry->code, entry->config1);
 	}
 	return err;
 }
@@ -263,7 +288,7 @@ int xpmu_sysfs_setup(struct xpmu *xpmu)
 
 	groups->format = alloc_group("format", family->format.nr);
 	groups->events = alloc_group("events", family->events.nr + table->events.nr +
-				     (family->generic_in_sysfs ? XPMU_GENERIC_EVENTS : 0));
+				     family->generic_in_sysfs);
 	if (!groups->format || !groups->events)
 		return -ENOMEM;
 
@@ -274,7 +299,7 @@ int xpmu_sysfs_setup(struct xpmu *xpmu)
 	groups->list[3] = xpmu->is_raw_type ? NULL : &top_group;
 
 	return add_fields(groups->format, family) ?: add_named_events(groups->events, table) ?:
-	       family->generic_in_sysfs ? add_generic_events(groups->events, table) : 0;
+	       add_generic_events(groups->events, table);
 }
 
 void xpmu_sysfs_free(struct xpmu *xpmu)

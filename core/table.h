@@ -25,6 +25,7 @@ enum xpmu_level {
 struct xpmu_named_event {
 	u64 code;
 	const char *name;
+	u64 config1;
 };
 
 struct xpmu_event_list {
@@ -67,11 +68,13 @@ struct xpmu_register_value {
  * @width: bits in a counter
  * @overflow_bit: a counter interrupts on reaching 2 to this power
  * @format: the fields of a raw code; all other bits are reserved
+ * @ignored: reserved bits that tools are known to set, and that mean nothing
  * @events: the events that the architecture defines
  * @optional_levels: which of XPMU_HV and XPMU_GUEST exist
  * @filters: the levels that can be excluded
  * @samples_branches: @decode judges requests for a branch stack, and gives them a claim
- * @generic_in_sysfs: the stock driver lists the generic events there
+ * @samples_precisely: @decode judges precise_ip
+ * @generic_in_sysfs: how many generic events the stock driver lists there, hardware ones first
  * @decode: call xpmu_offer() with each way to count a well-formed raw code,
  *	best first. Returns 0, or an errno after saying why in the mapping.
  * @max_offers: the most times that @decode does so for one code, if more than 1
@@ -87,11 +90,13 @@ struct xpmu_family {
 		const struct xpmu_field *item;
 		unsigned int nr;
 	} format;
+	u64 ignored;
 	struct xpmu_event_list events;
 	unsigned int optional_levels;
 	unsigned int filters;
 	bool samples_branches;
-	bool generic_in_sysfs;
+	bool samples_precisely;
+	unsigned int generic_in_sysfs;
 	int (*decode)(struct xpmu_mapping *mapping, u64 code);
 	unsigned int max_offers;
 	unsigned int (*registers)(const struct xpmu_unit *unit, const struct xpmu_plan *plan,
@@ -118,11 +123,13 @@ struct xpmu_erratum {
 /* The raw code behind a generic or cache event. */
 struct xpmu_map_entry {
 	u64 code;
+	u64 config1;
 	const char *approximation;
 	bool present;
 };
 
 #define XPMU_CODE(raw)		{ .code = (raw), .present = true }
+#define XPMU_CODE_WITH(raw, extra) { .code = (raw), .config1 = (extra), .present = true }
 /* @how says in what way the code differs from the generic name. */
 #define XPMU_APPROX(raw, how)	{ .code = (raw), .approximation = (how), .present = true }
 
@@ -143,6 +150,7 @@ enum xpmu_rule_kind {
 	XPMU_RULE_CLAIMS,
 	XPMU_RULE_NEEDS,
 	XPMU_RULE_PROVIDES,
+	XPMU_RULE_MIN_PERIOD,
 };
 
 /* A constraint on every raw code that equals @code under @mask. */
@@ -158,6 +166,7 @@ struct xpmu_rule {
 #define XPMU_CLAIMS(code, mask, resource, value) { code, mask, XPMU_RULE_CLAIMS, resource, value }
 #define XPMU_NEEDS(code, mask, service)		{ code, mask, XPMU_RULE_NEEDS, service, 0 }
 #define XPMU_PROVIDES(code, mask, service)	{ code, mask, XPMU_RULE_PROVIDES, service, 0 }
+#define XPMU_MIN_PERIOD(code, mask, period)	{ code, mask, XPMU_RULE_MIN_PERIOD, 0, period }
 
 /* Raw codes that count the same thing: the allocator may use any for any. */
 struct xpmu_synonyms {
@@ -186,6 +195,7 @@ struct xpmu_synonyms {
  * @no_sampling: counters that cannot interrupt, or cannot be written
  * @no_filter: counters that count at every privilege level
  * @min_period: the shortest period that is safe, if it is more than 1
+ * @features: what it has, in the family's terms, unless the hardware says otherwise
  * @events: its own events, beside the family's
  * @more_events: the CPU has many that are not named here
  * @missing: the codes of the family's events that it does not count
@@ -211,6 +221,7 @@ struct xpmu_table {
 	u32 no_sampling;
 	u32 no_filter;
 	u32 min_period;
+	u32 features;
 
 	struct xpmu_event_list events;
 	bool more_events;

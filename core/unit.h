@@ -10,16 +10,18 @@
  * @table: the CPU
  * @id: its identity register, or 0 for no revision in particular
  * @optional_levels: which of XPMU_HV and XPMU_GUEST exist on this machine
+ * @features: what this machine has, in the family's terms
  * @counters: the counters that xpmu may use
  * @value_mask: the bits of a counter
  * @overflow_at: the value, within @value_mask, at which a counter interrupts
- * @min_period: the fewest events that a counter is ever armed for
+ * @min_period: the fewest events that a counter is ever armed for; a rule can raise it
  * @max_period: the most; a longer period takes several interrupts
  */
 struct xpmu_unit {
 	const struct xpmu_table *table;
 	u32 id;
 	unsigned int optional_levels;
+	u32 features;
 	u32 counters;
 	u64 value_mask;
 	u64 overflow_at;
@@ -35,6 +37,7 @@ static inline void xpmu_unit_init(struct xpmu_unit *unit, const struct xpmu_tabl
 	unit->table = table;
 	unit->id = 0;
 	unit->optional_levels = family->optional_levels;
+	unit->features = table->features;
 	unit->counters = table->counters;
 	unit->value_mask = GENMASK_ULL(family->width - 1, 0);
 	unit->overflow_at = (GENMASK_ULL(family->overflow_bit - 1, 0) + 1) & unit->value_mask;

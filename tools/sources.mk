@@ -10,4 +10,6 @@ XPMU_SOURCES := $(addprefix $(XPMU_TOP)core/, check.c claims.c conflict.c map.c 
 							   events/*/*.c tools/lib/*.c)))
 
 # __SANE_USERSPACE_TYPES__ makes __u64 a long long on 64-bit PowerPC too, as in the kernel.
-XPMU_CFLAGS := -std=gnu11 -D_GNU_SOURCE -D__SANE_USERSPACE_TYPES__ -Wall -Wextra -I$(XPMU_TOP).
+# Table rows leave out what they do not need.
+XPMU_CFLAGS := -std=gnu11 -D_GNU_SOURCE -D__SANE_USERSPACE_TYPES__ -Wall -Wextra \
+	       -Wno-missing-field-initializers -I$(XPMU_TOP).

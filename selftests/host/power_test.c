@@ -125,7 +125,7 @@ static u32 rate_of_code(u64 code, unsigned int pmc)
 /* Grow random groups of named events; returns how many events counted a wrong signal. */
 static int miscounts(const char *name, enum model_cpu kind, int *nr_checked)
 {
-	unsigned int seed = 1, nr_named = 0;
+	unsigned int seed = 1, nr_named = 1;
 	struct event events[6];
 	int wrong = 0;
 

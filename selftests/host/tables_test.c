@@ -25,6 +25,7 @@ static int map(const struct xpmu_table *table, const struct perf_event_attr *att
 	return xpmu_map(&mapping);
 }
 
+/* A name in lower case is perf's own, beside the vendor's. */
 TEST(codes_have_one_name)
 {
 	const struct xpmu_named_event *event;
@@ -32,7 +33,7 @@ TEST(codes_have_one_name)
 	ASSERT_TRUE(xpmu_tables);
 	for (const struct xpmu_table_link *link = xpmu_tables; link; link = link->next)
 		for (unsigned int i = 0; (event = xpmu_table_event_at(link->table, i)); i++)
-			for (unsigned int k = 0; k < i; k++)
+			for (unsigned int k = 0; k < i && !islower(*event->name); k++)
 				EXPECT_NE(xpmu_table_event_at(link->table, k)->code, event->code);
 }
 

@@ -144,9 +144,12 @@ static bool find_named(const struct xpmu_table *table, const char *word, struct 
 {
 	const struct xpmu_named_event *event;
 
-	for (unsigned int i = 0; (event = xpmu_table_event_at(table, i)); i++)
-		if (!strcasecmp(event->name, word))
+	for (unsigned int i = 0; (event = xpmu_table_event_at(table, i)); i++) {
+		if (!strcasecmp(event->name, word)) {
+			spec->attr.config1 = event->config1;
 			return found(spec, event->name, PERF_TYPE_RAW, event->code);
+		}
+	}
 	return false;
 }
 

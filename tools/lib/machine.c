@@ -70,6 +70,7 @@ static bool read_pmu(const char *name, struct xpmu_pmu *pmu)
 	pmu->counters = read_pmu_number(name, "caps/counter_mask");
 	pmu->cpu_id = read_pmu_number(name, "caps/cpu_id");
 	pmu->optional_levels = read_pmu_number(name, "caps/optional_levels");
+	pmu->features = read_pmu_number(name, "caps/features");
 	if (!read_pmu_file(name, "cpus", pmu->cpu_list, sizeof(pmu->cpu_list)))
 		xpmu_read_line(ONLINE_CPUS, pmu->cpu_list, sizeof(pmu->cpu_list));
 	parse_cpu_list(pmu->cpu_list, &pmu->cpus);

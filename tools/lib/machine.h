@@ -17,6 +17,7 @@
  * @counters: those that the hardware has
  * @cpu_id: the identity register
  * @optional_levels: which of XPMU_HV and XPMU_GUEST exist
+ * @features: what it has, in its family's terms
  * @cpu_list: the CPUs that have it, as "0-3"
  * @cpus: the same
  * @everywhere: no CPU that is online lacks it
@@ -28,6 +29,7 @@ struct xpmu_pmu {
 	u32 counters;
 	u32 cpu_id;
 	unsigned int optional_levels;
+	u32 features;
 	char cpu_list[256];
 	cpu_set_t cpus;
 	bool everywhere;

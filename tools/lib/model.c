@@ -131,6 +131,7 @@ static void list_events(struct xpmu_model *model)
 	for (unsigned int i = 0; (event = xpmu_table_event_at(table, i)); i++, attr++) {
 		attr->type = PERF_TYPE_RAW;
 		attr->config = event->code;
+		attr->config1 = event->config1;
 		if (!xpmu_table_misses(table, event->code))
 			list_event(model, event->name, attr);
 	}
@@ -140,6 +141,7 @@ static void correct_unit(struct xpmu_unit *unit, const struct xpmu_pmu *pmu)
 {
 	unit->id = pmu->cpu_id;
 	unit->optional_levels = pmu->optional_levels;
+	unit->features = pmu->features;
 	unit->counters = pmu->counters;
 }
 

@@ -10,6 +10,7 @@
  * @spelling: what has been read, as perf would have it
  * @given: the fields, config words and other terms that have been seen
  * @nr_given: length of @given
+ * @config1: that of the event that was named, unless a term gives another
  */
 struct terms {
 	const struct xpmu_model *model;
@@ -18,6 +19,7 @@ struct terms {
 	struct xpmu_reason spelling;
 	const char *given[XPMU_NAME_SIZE / 2];
 	unsigned int nr_given;
+	u64 config1;
 };
 
 static const struct xpmu_field config_words[] = {
@@ -147,6 +149,7 @@ static bool read_event(struct terms *terms, const struct xpmu_word *key)
 				 event.base);
 
 	xpmu_say(&terms->spelling, "%s", event.base);
+	terms->config1 = event.attr.config1;
 	return set_bits(terms, key, &config_words[0], event.attr.config);
 }
 
@@ -190,6 +193,8 @@ static bool read_head(struct terms *terms, const struct xpmu_word *head)
 	}
 	if (xpmu_look_up(terms->model, head->text, terms->spec, head->position, NULL)) {
 		xpmu_say(&terms->spelling, "%s/", terms->spec->base);
+		terms->config1 = terms->spec->attr.config1;
+		terms->spec->attr.config1 = 0;
 		return true;
 	}
 	return xpmu_fail(terms->scanner->error, head->position,
@@ -218,6 +223,7 @@ bool xpmu_parse_terms(const struct xpmu_model *model, struct xpmu_scanner *scann
 		}
 	}
 
+	spec->attr.config1 = spec->attr.config1 ?: terms.config1;
 	snprintf(spec->base, sizeof(spec->base), "%.*s/", XPMU_NAME_SIZE - 2, terms.spelling.text);
 	return true;
 }
