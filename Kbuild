@@ -19,6 +19,11 @@ xpmu-$(CONFIG_XPMU_PPC) += $(call xpmu-objects,events/ppc/*) \
 			   $(addprefix arch-ppc/, family.o family-isa207.o family-power4.o \
 						  family-power5.o family-power5-events.o \
 						  branches.o counters.o ebb.o probe.o samples.o)
+xpmu-$(CONFIG_XPMU_X86) += $(call xpmu-objects,events/x86/*) \
+			   $(addprefix arch-x86/, family-amd.o family-intel.o family-intel-lbr.o \
+						  amd-counters.o intel-counters.o intel-probe.o \
+						  intel-sysfs.o lbr.o memory.o nmi.o pebs.o probe.o \
+						  rewind.o)
 
 ifdef CONFIG_XPMU_SELFTESTS
 xpmu-y += selftests/kernel/client.o

@@ -34,7 +34,7 @@ static void describe_files(const char *pattern)
 
 static void describe_registers(const char *dump)
 {
-#ifdef __powerpc__
+#ifndef __arm__
 	for (; *dump; dump++)
 		putchar(*dump == '\n' && dump[1] ? ' ' : *dump);
 #else
@@ -52,9 +52,10 @@ static void describe_event(const struct perf_event_attr *attr)
 {
 	int fd = event_open(attr, NO_GROUP);
 
-	printf("type %u config 0x%llx,0x%llx exclude %d%d%d%d branches 0x%llx: ", attr->type,
-	       attr->config, attr->config1, attr->exclude_user, attr->exclude_kernel,
-	       attr->exclude_hv, attr->exclude_idle, attr->branch_sample_type);
+	printf("type %u config 0x%llx,0x%llx exclude %d%d%d%d%d%d precise %d branches 0x%llx: ",
+	       attr->type, attr->config, attr->config1, attr->exclude_user, attr->exclude_kernel,
+	       attr->exclude_hv, attr->exclude_idle, attr->exclude_host, attr->exclude_guest,
+	       attr->precise_ip, attr->branch_sample_type);
 	if (fd < 0) {
 		printf("refused\n");
 		return;
@@ -81,6 +82,34 @@ static void describe_arch(void)
 				      .sample_type = PERF_SAMPLE_BRANCH_STACK));
 	for (uint64_t cycles = 1; *pmu_text("format/l2l3_sel") && cycles < 261120; cycles *= 3)
 		describe_event(RAW(0x35340401e0, .config1 = cycles));
+}
+#elif defined(__x86_64__)
+#define SAMPLING	.sample_period = 1 << 30
+
+/* Standard input has lines of CODE CONFIG1 PRECISE_IP. */
+static void describe_arch(void)
+{
+	char line[64], *rest;
+
+	describe_files("caps/*");
+	describe_files("rdpmc");
+	while (fgets(line, sizeof(line), stdin)) {
+		struct perf_event_attr attr = *RAW(strtoull(line, &rest, 16), SAMPLING);
+
+		attr.config1 = strtoull(rest, &rest, 16);
+		attr.precise_ip = strtoull(rest, &rest, 16);
+		describe_event(&attr);
+	}
+
+	describe_event(RAW(0x5300c0));
+	describe_event(CYCLES(.exclude_guest = 1));
+	for (int level = 1; level <= 3; level++) {
+		describe_event(CYCLES(SAMPLING, .precise_ip = level));
+		describe_event(CYCLES(SAMPLING, USER, .precise_ip = level));
+	}
+	for (int filter = 3; filter <= PERF_SAMPLE_BRANCH_CALL_SHIFT; filter++)
+		describe_event(CYCLES(SAMPLING, USER, .branch_sample_type = 1 << filter,
+				      .sample_type = PERF_SAMPLE_BRANCH_STACK));
 }
 #else
 static void describe_arch(void)

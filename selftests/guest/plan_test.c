@@ -13,6 +13,7 @@
 
 #define GROUPS		1100
 #define SHUFFLES	3
+#define SHORT_PERIOD	500
 #define MOST_CODES	4096
 #define MOST_MEMBERS	(XPMU_MAX_COUNTERS + 2)
 
@@ -147,6 +148,7 @@ static void draw_name(struct member *member, const char *terms)
 	} else {
 		attr->type = listed->attr->type;
 		attr->config = listed->attr->config;
+		attr->config1 = listed->attr->config1;
 		name = listed->name;
 	}
 
@@ -158,7 +160,7 @@ static void draw_name(struct member *member, const char *terms)
 
 static void draw_member(struct member *member, bool leader)
 {
-	unsigned int period = one_in(10) ? one_in(4) ? 500 : 1000000000 : 0;
+	unsigned int period = one_in(10) ? one_in(4) ? SHORT_PERIOD : 1000000000 : 0;
 	bool filtered = one_in(table->family->filters ? 5 : 40), user = one_in(2);
 	struct perf_event_attr *attr = &member->attr;
 	char terms[32] = "", modifiers[8];
@@ -177,10 +179,10 @@ static void draw_member(struct member *member, bool leader)
 	attr->exclude_user = filtered && !user;
 	attr->exclude_hv = filtered;
 	attr->exclude_idle = one_in(150);
-	attr->precise_ip = one_in(80);
+	attr->precise_ip = one_in(table->family->samples_precisely ? 12 : 80) ? 1 + below(2) : 0;
 	attr->pinned = one_in(leader ? 8 : 40);
 	if (sprintf(modifiers, "%s%s%s%s", !filtered ? "" : user ? "u" : "k",
-		    attr->exclude_idle ? "I" : "", attr->precise_ip ? "p" : "",
+		    attr->exclude_idle ? "I" : "", &"pp"[2 - attr->precise_ip],
 		    attr->pinned ? "D" : ""))
 		sprintf(strchr(member->text, '\0'), "%s%s", period ? "" : ":", modifiers);
 }
@@ -292,6 +294,14 @@ static void predict_dump(const struct xpmu_pass *pass, char *dump)
 	for (unsigned int i = 0; i < pass->nr_registers; i++)
 		dump += sprintf(dump, "%s 0x%llx\n", pass->registers[i].name,
 				pass->registers[i].value | (i ? 0 : interrupts));
+}
+#elif defined(__x86_64__)
+/* What selftests/kernel/x86-registers.c shows, if the plan is right. */
+static void predict_dump(const struct xpmu_pass *pass, char *dump)
+{
+	for (unsigned int i = 0; i < pass->nr_registers; i++)
+		dump += sprintf(dump, "%s 0x%llx\n", pass->registers[i].name,
+				(u64)pass->registers[i].value);
 }
 #else
 /* What selftests/kernel/armv7-registers.c shows, if the plan is right. */
@@ -419,7 +429,7 @@ TEST_F_TIMEOUT(plan, agrees_with_the_kernel, 6000)
 	EXPECT_BLAMED("[precise_ip]");
 	if (!table->family->filters || table->no_filter)
 		EXPECT_BLAMED("[exclude_kernel]");
-	if (table->no_sampling || table->min_period)
+	if (table->no_sampling || table->min_period > SHORT_PERIOD)
 		EXPECT_BLAMED("[sample_period]");
 	while (contested)
 		EXPECT_BLAMED(table->resources.item[xpmu_pop_bit(&contested)].name);

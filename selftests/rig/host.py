@@ -47,9 +47,16 @@ def fuzz() -> list[Outcome]:
     return [judge("events", f"Done {FUZZ_RUNS} runs" in said, said[-2000:])]
 
 
-def c_tests() -> list[Outcome]:
-    run(["make", "-s", "-C", TOP / "selftests/host", f"OUTPUT={OUTPUT}", f"KDIR={kernel.source()}"])
+def c_programs() -> Path:
+    """The folder that has those of selftests/host."""
+    with _BUILDING:
+        run(["make", "-s", "-C", TOP / "selftests/host", JOBS, f"OUTPUT={OUTPUT}",
+             f"KDIR={kernel.source()}"])
+    return OUTPUT
 
+
+def c_tests() -> list[Outcome]:
+    c_programs()
     outcomes = []
     for source in sorted((TOP / "selftests/host").glob("*_test.c")):
         done = subprocess.run([OUTPUT / source.stem], stdout=subprocess.PIPE,

@@ -10,7 +10,7 @@ from rig import kernel
 from rig.steps import TOP, environment, run
 
 FILES = ["Makefile", "drivers/perf/Kconfig", "drivers/perf/Makefile", "include/linux/cpuhotplug.h",
-         "arch/powerpc/perf/core-book3s.c"]
+         "arch/powerpc/perf/core-book3s.c", "arch/x86/events/core.c", "arch/x86/events/amd/core.c"]
 
 
 class InstallKernel(unittest.TestCase):

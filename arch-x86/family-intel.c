@@ -1,0 +1,282 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Intel's architectural performance monitoring, versions 2 to 4: its events and
+ * their encoding. From "Performance Monitoring" in volume 3B of Intel's SDM.
+ */
+#include "core/map.h"
+#include "intel-image.h"
+
+#define CYCLES		0x003c
+#define INSTRUCTIONS	0x00c0
+#define BRANCH_MISSES	0x00c5
+
+/* A checkpointed counter that overflows aborts the transaction, and is rolled back. */
+#define MIN_CHECKPOINTED_PERIOD	0x7fffffff
+
+/* In the order of their bits in CPUID. */
+static const struct xpmu_named_event arch_events[] = {
+	{ CYCLES, "UNHALTED_CORE_CYCLES" },
+	{ INSTRUCTIONS, "INSTRUCTION_RETIRED" },
+	{ 0x013c, "UNHALTED_REFERENCE_CYCLES" },
+	{ 0x4f2e, "LLC_REFERENCE" },
+	{ 0x412e, "LLC_MISSES" },
+	{ 0x00c4, "BRANCH_INSTRUCTION_RETIRED" },
+	{ BRANCH_MISSES, "BRANCH_MISSES_RETIRED" },
+	{ INTEL_REF_CYCLES, "FIXED_REFERENCE_CYCLES" },
+};
+
+static const char *const counter_names[XPMU_MAX_COUNTERS] = {
+	"FIXED_CTR0", "FIXED_CTR1", "FIXED_CTR2",
+	[INTEL_FIRST_PMC] = "PMC0", "PMC1", "PMC2", "PMC3", "PMC4", "PMC5", "PMC6", "PMC7",
+};
+
+const struct xpmu_resource xpmu_intel_per_thread[INTEL_NR_RESOURCES] = {
+	[INTEL_LBR_SELECT]	= { "MSR_LBR_SELECT" },
+	[INTEL_OFFCORE_0]	= { "MSR_OFFCORE_RSP_0" },
+	[INTEL_OFFCORE_1]	= { "MSR_OFFCORE_RSP_1" },
+	[INTEL_LATENCY]		= { "MSR_PEBS_LD_LAT" },
+	[INTEL_FRONTEND]	= { "MSR_PEBS_FRONTEND" },
+};
+
+const struct xpmu_resource xpmu_intel_per_core[INTEL_NR_RESOURCES] = {
+	[INTEL_LBR_SELECT]	= { "MSR_LBR_SELECT", .shared = true },
+	[INTEL_OFFCORE_0]	= { "MSR_OFFCORE_RSP_0", .shared = true },
+	[INTEL_OFFCORE_1]	= { "MSR_OFFCORE_RSP_1", .shared = true },
+	[INTEL_LATENCY]		= { "MSR_PEBS_LD_LAT", .shared = true },
+	[INTEL_FRONTEND]	= { "MSR_PEBS_FRONTEND", .shared = true },
+};
+
+static const char *cpu_of(const struct xpmu_mapping *m)
+{
+	return m->unit->table->name;
+}
+
+/* Event 0 with unit mask n + 1 is how Intel's lists name fixed counter n. */
+static u32 counters_for(u64 code)
+{
+	u32 general = INTEL_PMCS(0, INTEL_NR_PMCS - 1);
+	u64 unit_mask = (code & EVTSEL_UMASK) >> 8, plain = code & ~EVTSEL_ANY;
+
+	if (!(code & EVTSEL_EVENT) && unit_mask - 1 < INTEL_NR_FIXED)
+		return plain & ~X86_CODE ? 0 : BIT(unit_mask - 1);
+	return general | (plain == INSTRUCTIONS ? BIT(0) : plain == CYCLES ? BIT(1) : 0);
+}
+
+/* Only a generic event goes by CPUID: a raw code is the user's own affair. */
+static int heed_cpuid(struct xpmu_mapping *m, u64 *code)
+{
+	u64 other_branch_misses = intel_model_of(m->unit)->other_branch_misses;
+
+	for (unsigned int i = 0; i < INTEL_NR_ARCH_EVENTS; i++) {
+		if (m->attr->type != PERF_TYPE_HARDWARE || arch_events[i].code != *code ||
+		    !(m->unit->features & INTEL_LACKS_EVENT(i)))
+			continue;
+		if (*code != BRANCH_MISSES || !other_branch_misses)
+			return xpmu_refuse(m->reason, -ENOENT,
+					   "config: CPUID says that this %s lacks it", cpu_of(m));
+		*code = other_branch_misses;
+	}
+	return 0;
+}
+
+static int check_flags(struct xpmu_mapping *m, u64 code)
+{
+	const struct perf_event_attr *attr = m->attr;
+	u32 features = m->unit->features;
+
+	if (code & EVTSEL_ANY && !(features & INTEL_HAS_ANY_THREAD))
+		return xpmu_refuse(m->reason, -EINVAL, "config: this %s lacks the any bit",
+				   cpu_of(m));
+	if (code & (INTEL_IN_TX | INTEL_IN_TX_CP) && !(features & INTEL_HAS_TSX))
+		return xpmu_refuse(m->reason, -EINVAL, "config: this %s has no TSX", cpu_of(m));
+	if (code & (INTEL_IN_TX | INTEL_IN_TX_CP) && code & EVTSEL_ANY)
+		return xpmu_refuse(m->reason, -EOPNOTSUPP,
+				   "config: in_tx and in_tx_cp do not go with any");
+	if (code & INTEL_IN_TX_CP && attr->sample_period &&
+	    (attr->freq || attr->sample_period < MIN_CHECKPOINTED_PERIOD))
+		return xpmu_refuse(m->reason, -EOPNOTSUPP,
+				   "sample_period: an overflow would undo an in_tx_cp count");
+
+	if ((code & EVTSEL_EVENT & ~3ULL) == 0xd0 && features & INTEL_SMT_IS_ON &&
+	    intel_model_of(m->unit)->quirks & INTEL_LEAKS_ACROSS_THREADS)
+		return xpmu_refuse(m->reason, -EOPNOTSUPP,
+				   "config: with SMT on, it corrupts the other thread's counts");
+	return 0;
+}
+
+unsigned int xpmu_intel_max_precise(const struct xpmu_unit *unit)
+{
+	if (!(unit->features & INTEL_HAS_PEBS))
+		return 0;
+	if (!(unit->features & (INTEL_HAS_LBR | INTEL_HAS_EVENTING_IP)))
+		return 1;
+	return intel_model_of(unit)->ppp_cycles ? 3 : 2;
+}
+
+static int check_precision(struct xpmu_mapping *m)
+{
+	static const char *const lacking[XPMU_MOST_PRECISE] = {
+		"has no PEBS that works",
+		"has no LBR that works, to find the instruction with",
+		"goes up to 2",
+	};
+	unsigned int most = xpmu_intel_max_precise(m->unit);
+
+	if (m->attr->precise_ip > most)
+		return xpmu_refuse(m->reason, -EOPNOTSUPP, "precise_ip: this %s %s", cpu_of(m),
+				   lacking[most]);
+	if (m->excluded & XPMU_HOST)
+		return xpmu_refuse(m->reason, -EOPNOTSUPP, "exclude_host: PEBS is off in guests");
+	return 0;
+}
+
+static int use_pebs(struct xpmu_mapping *m, struct xpmu_option *option)
+{
+	const struct intel_model *model = intel_model_of(m->unit);
+	enum intel_pebs_kind kind = INTEL_PEBS_PLAIN;
+	bool capable;
+
+	if (option->code == CYCLES)
+		option->code = m->attr->precise_ip == 3 ? model->ppp_cycles : model->precise_cycles;
+	capable = option->code &&
+		  (option->code == model->precise_cycles || option->code == model->ppp_cycles);
+
+	for (unsigned int i = 0; i < model->precise.nr; i++) {
+		const struct intel_precise *row = &model->precise.item[i];
+
+		if ((option->code & row->mask) == row->code) {
+			capable = true;
+			kind = row->kind > kind ? row->kind : kind;
+		}
+	}
+	if (!capable)
+		return xpmu_refuse(m->reason, -EOPNOTSUPP, "precise_ip: %s has no PEBS for it",
+				   cpu_of(m));
+
+	/* The record interrupts, and not the overflow. */
+	option->config = (x86_event_select(option->code, m->excluded) & ~EVTSEL_INT) | NOTE_PEBS |
+			 (u64)kind << NOTE_KIND_SHIFT;
+	option->counters &= model->pebs_counters;
+	return 0;
+}
+
+static bool is_offcore(const struct intel_extra *extra)
+{
+	return extra->resource == INTEL_OFFCORE_0 || extra->resource == INTEL_OFFCORE_1;
+}
+
+static int check_extra(struct xpmu_mapping *m, const struct intel_extra *extra)
+{
+	const char *msr = xpmu_intel_per_thread[extra->resource].name;
+
+	if (m->unit->features & INTEL_LACKS_MSR(extra->resource))
+		return xpmu_refuse(m->reason, -EOPNOTSUPP, "config: this machine has no %s", msr);
+	if (m->config1 & ~extra->valid)
+		return xpmu_refuse(m->reason, -EINVAL, "config1: bits 0x%llx are reserved in %s",
+				   m->config1 & ~extra->valid, msr);
+	if (!m->config1 && extra->resource != INTEL_LATENCY)
+		return xpmu_refuse(m->reason, -EINVAL, "config1: with 0 in %s it counts nothing",
+				   msr);
+	return 0;
+}
+
+static int offer_with_extra(struct xpmu_mapping *m, const struct xpmu_option *plain,
+			    const struct intel_extra *extra)
+{
+	struct xpmu_option option = *plain;
+
+	option.code = (option.code & ~X86_CODE) | extra->code;
+	option.config = (option.config & ~X86_CODE) | extra->code;
+	xpmu_claim(&option.claims, m->unit->table->resources.item, extra->resource, m->config1);
+	return xpmu_intel_offer_with_lbr(m, &option);
+}
+
+static bool can_stand_in(const struct xpmu_mapping *m, const struct intel_extra *other,
+			 const struct intel_extra *extra)
+{
+	return other != extra && is_offcore(other) && is_offcore(extra) &&
+	       !(m->config1 & ~other->valid) &&
+	       !(m->unit->features & INTEL_LACKS_MSR(other->resource));
+}
+
+static int offer(struct xpmu_mapping *m, const struct xpmu_option *option)
+{
+	const struct intel_model *model = intel_model_of(m->unit);
+	const struct intel_extra *extra = NULL;
+	int err;
+
+	for (unsigned int i = 0; i < model->extras.nr; i++)
+		if (model->extras.item[i].code == (option->code & X86_CODE))
+			extra = &model->extras.item[i];
+	if (!extra && m->config1)
+		return xpmu_refuse(m->reason, -EINVAL, "config1: this event has no MSR for it");
+	if (!extra)
+		return xpmu_intel_offer_with_lbr(m, option);
+
+	err = check_extra(m, extra) ?: offer_with_extra(m, option, extra);
+	for (unsigned int i = 0; i < model->extras.nr && !err; i++)
+		if (can_stand_in(m, &model->extras.item[i], extra))
+			err = offer_with_extra(m, option, &model->extras.item[i]);
+	return err;
+}
+
+static int decode(struct xpmu_mapping *m, u64 code)
+{
+	struct xpmu_option option = {};
+	int err = heed_cpuid(m, &code) ?: check_flags(m, code);
+
+	option.code = code;
+	option.config = x86_event_select(code, m->excluded);
+	option.counters = counters_for(code);
+	if (!err && m->attr->precise_ip)
+		err = check_precision(m) ?: use_pebs(m, &option);
+
+	if (m->excluded & XPMU_GUEST)
+		option.config |= NOTE_HOST_ONLY;
+	if (m->excluded & XPMU_HOST)
+		option.config |= NOTE_GUEST_ONLY;
+	return err ?: offer(m, &option);
+}
+
+#define CORE2_FORMAT								\
+	[0] = { "event", EVTSEL_EVENT }, { "umask", EVTSEL_UMASK }, { "edge", EVTSEL_EDGE },	\
+	{ "pc", EVTSEL_PC }, { "inv", EVTSEL_INV }, { "cmask", EVTSEL_CMASK }
+#define ANY_FIELD	{ "any", EVTSEL_ANY }
+#define OFFCORE_FIELD	{ "offcore_rsp", ~0ULL, 1 }
+#define LATENCY_FIELD	{ "ldlat", GENMASK_ULL(15, 0), 1 }
+
+static const struct xpmu_field core2_format[] = { CORE2_FORMAT };
+static const struct xpmu_field v3_format[] = { CORE2_FORMAT, ANY_FIELD };
+
+static const struct xpmu_field nehalem_format[] = {
+	CORE2_FORMAT, ANY_FIELD, OFFCORE_FIELD, LATENCY_FIELD,
+};
+
+static const struct xpmu_field haswell_format[] = {
+	CORE2_FORMAT, ANY_FIELD, { "in_tx", INTEL_IN_TX }, { "in_tx_cp", INTEL_IN_TX_CP },
+	OFFCORE_FIELD, LATENCY_FIELD,
+};
+
+static const struct xpmu_field skylake_format[] = {
+	CORE2_FORMAT, ANY_FIELD, { "in_tx", INTEL_IN_TX }, { "in_tx_cp", INTEL_IN_TX_CP },
+	OFFCORE_FIELD, { "frontend", GENMASK_ULL(23, 0), 1 }, LATENCY_FIELD,
+};
+
+/* An event has two offcore MSRs to choose from, or two LBR filters; never both. */
+#define INTEL_FAMILY(fields) {						\
+	X86_FAMILY,							\
+	.backend	= INTEL_BACKEND,				\
+	.counter_names	= counter_names,				\
+	.format		= XPMU_LIST(fields),				\
+	.events		= XPMU_LIST(arch_events),			\
+	.samples_branches = true,					\
+	.decode		= decode,					\
+	.max_offers	= 2,						\
+	.registers	= XPMU_ON_HOST(xpmu_intel_list_registers),	\
+}
+
+const struct xpmu_family xpmu_intel_core2 = INTEL_FAMILY(core2_format);
+const struct xpmu_family xpmu_intel_v3 = INTEL_FAMILY(v3_format);
+const struct xpmu_family xpmu_intel_nehalem = INTEL_FAMILY(nehalem_format);
+const struct xpmu_family xpmu_intel_haswell = INTEL_FAMILY(haswell_format);
+const struct xpmu_family xpmu_intel_skylake = INTEL_FAMILY(skylake_format);

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The parts of the Intel backend. */
+#ifndef XPMU_X86_INTEL_DRIVER_H
+#define XPMU_X86_INTEL_DRIVER_H
+
+#include "driver.h"
+#include "intel-image.h"
+
+/**
+ * struct intel_hardware - what probing found, beside the unit
+ * @model: the table's detail
+ * @version: of architectural performance monitoring
+ * @sign_bit: the top bit of a counter
+ * @first_count: the MSR through which PMC0 is written
+ * @foreign: the bits of IA32_PERF_GLOBAL_CTRL that the firmware needs set
+ * @foreign_fixed: and of IA32_FIXED_CTR_CTRL
+ * @pebs_format: as in IA32_PERF_CAPABILITIES
+ * @pebs_is_trap: a record has the state after its instruction, and not before
+ * @lbr_format: as in IA32_PERF_CAPABILITIES
+ */
+struct intel_hardware {
+	const struct intel_model *model;
+	unsigned int version;
+	unsigned int sign_bit;
+	u32 first_count;
+	u64 foreign;
+	u64 foreign_fixed;
+	unsigned int pebs_format;
+	bool pebs_is_trap;
+	unsigned int lbr_format;
+};
+
+extern struct intel_hardware xpmu_intel;
+
+static inline bool intel_has(u32 feature)
+{
+	return xpmu_x86.unit.features & feature;
+}
+
+/* intel-counters.c */
+extern const struct xpmu_ops xpmu_intel_ops;
+extern const u32 xpmu_intel_msrs[INTEL_NR_RESOURCES];
+u32 xpmu_intel_rdpmc(unsigned int counter);
+void xpmu_intel_wipe(unsigned int counter);
+bool xpmu_intel_poll(void);
+struct perf_guest_switch_msr *xpmu_intel_guest_msrs(int *nr, void *kvm_pmu);
+
+/* intel-probe.c: the operations that touch no counter */
+void xpmu_intel_cpu_up(struct xpmu *xpmu, unsigned int cpu);
+void xpmu_intel_cpu_down(struct xpmu *xpmu, unsigned int cpu);
+u32 xpmu_intel_core_of(unsigned int cpu);
+int xpmu_intel_open(struct perf_event *event, struct xpmu_reason *reason);
+void xpmu_intel_close(struct perf_event *event);
+
+/* intel-sysfs.c */
+extern const struct attribute_group *xpmu_intel_groups[];
+void xpmu_intel_set_smi_freeze(void *unused);
+
+/* lbr.c */
+bool xpmu_lbr_probe(void);
+void xpmu_lbr_start(void);
+void xpmu_lbr_stop(void);
+/* Put the branches so far out of reach of later samples. */
+void xpmu_lbr_forget(void);
+void xpmu_lbr_newest(unsigned long *from, unsigned long *to);
+/* This CPU's branches, as the event wants them. They last until the next call. */
+struct perf_branch_stack *xpmu_lbr_read(const struct perf_event *event);
+
+/* rewind.c: move *@ip back by one instruction, if the newest branch shows how. */
+bool xpmu_x86_rewind(unsigned long *ip, unsigned long from, unsigned long to, bool is_64bit);
+
+/* memory.c: a PEBS record's data source, in perf's terms. */
+u64 xpmu_intel_data_source(enum intel_pebs_kind kind, u64 source);
+
+/* pebs.c */
+bool xpmu_pebs_alloc(void);
+void xpmu_pebs_free(void);
+void xpmu_pebs_reset(void);
+/* Throw away the records; false if there were none. */
+bool xpmu_pebs_discard(void);
+/*
+ * Take the records of the @enabled counters, of which the @overflowed still have
+ * their flag set. Returns those that have one. If @froze_lbr, the first record
+ * is what froze it.
+ */
+u32 xpmu_pebs_drain(u32 enabled, u32 overflowed, bool froze_lbr);
+/* The backend's sample operation, for an event that uses PEBS. */
+enum xpmu_sample xpmu_pebs_sample(struct perf_event *event, u64 config,
+				  struct perf_sample_data *data, struct pt_regs **regs);
+
+#endif /* XPMU_X86_INTEL_DRIVER_H */

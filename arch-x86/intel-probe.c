@@ -1,0 +1,227 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What this Intel machine has of what its table offers, and who may use it. */
+#define pr_fmt(fmt) "xpmu: " fmt
+
+#include <linux/bitfield.h>
+#include <linux/topology.h>
+
+#include "core/names.h"
+#include "intel-driver.h"
+#include "stock.h"
+
+#define PERFMON_LEAF		0xa
+
+/* IA32_PERF_CAPABILITIES */
+#define CAP_LBR_FORMAT		GENMASK_ULL(5, 0)
+#define CAP_PEBS_TRAP		BIT_ULL(6)
+#define CAP_PEBS_FORMAT		GENMASK_ULL(11, 8)
+#define CAP_FULL_WIDTH_WRITES	BIT_ULL(13)
+
+#define LAST_PEBS_FORMAT	3
+
+struct intel_hardware xpmu_intel __ro_after_init;
+
+static void note_smt(struct xpmu_unit *unit)
+{
+	u32 smt = topology_max_smt_threads() > 1 ? INTEL_SMT_IS_ON : 0;
+
+	WRITE_ONCE(unit->features, (unit->features & ~INTEL_SMT_IS_ON) | smt);
+}
+
+void xpmu_intel_cpu_up(struct xpmu *xpmu, unsigned int cpu)
+{
+	note_smt(&xpmu->unit);
+	xpmu_x86_cpu_up(xpmu, cpu);
+}
+
+void xpmu_intel_cpu_down(struct xpmu *xpmu, unsigned int cpu)
+{
+	note_smt(&xpmu->unit);
+}
+
+u32 xpmu_intel_core_of(unsigned int cpu)
+{
+	return topology_physical_package_id(cpu) << 16 | topology_core_id(cpu);
+}
+
+static bool uses_lbr(struct perf_event *event)
+{
+	return has_branch_stack(event) || intel_rewinds(&xpmu_x86.unit, &event->attr);
+}
+
+int xpmu_intel_open(struct perf_event *event, struct xpmu_reason *reason)
+{
+	bool both_threads = xpmu_is_raw(&event->attr) && event->attr.config & EVTSEL_ANY;
+	int err = both_threads && !event->parent ? perf_allow_cpu() : 0;
+
+	if (err)
+		return xpmu_refuse(reason, err,
+				   "config: the any bit takes the right to count a whole CPU");
+	if (uses_lbr(event) && x86_add_exclusive(x86_lbr_exclusive_lbr))
+		return xpmu_refuse(reason, -EBUSY, "sample_type: Intel PT is using the LBR");
+	return xpmu_x86_open(event, reason);
+}
+
+void xpmu_intel_close(struct perf_event *event)
+{
+	if (uses_lbr(event))
+		x86_del_exclusive(x86_lbr_exclusive_lbr);
+}
+
+static bool __init enumerate(struct xpmu_unit *unit)
+{
+	union cpuid10_eax general;
+	union cpuid10_edx fixed;
+	u32 lacking, unused;
+
+	if (!boot_cpu_has(X86_FEATURE_ARCH_PERFMON))
+		return false;
+
+	cpuid(PERFMON_LEAF, &general.full, &lacking, &unused, &fixed.full);
+	xpmu_intel.version = general.split.version_id;
+	if (xpmu_intel.version < 2 || general.split.bit_width < 32 || general.split.bit_width > 63)
+		return false;
+
+	/* Some Core 2s do not own up to their fixed counters. */
+	if (xpmu_intel.version == 2 && !boot_cpu_has(X86_FEATURE_HYPERVISOR))
+		fixed.split.num_counters_fixed = INTEL_NR_FIXED;
+	unit->counters = (BIT(min_t(u32, fixed.split.num_counters_fixed, INTEL_NR_FIXED)) - 1) |
+			 INTEL_PMCS(0, min_t(u32, general.split.num_counters, INTEL_NR_PMCS) - 1);
+
+	xpmu_intel.sign_bit = general.split.bit_width - 1;
+	unit->value_mask = GENMASK_ULL(xpmu_intel.sign_bit, 0);
+
+	for (unsigned int i = 0; i < INTEL_NR_ARCH_EVENTS; i++)
+		if (i >= general.split.mask_length || lacking & BIT(i))
+			unit->features |= INTEL_LACKS_EVENT(i);
+	if (xpmu_intel.version < 3 || fixed.split.anythread_deprecated)
+		unit->features &= ~INTEL_HAS_ANY_THREAD;
+	return true;
+}
+
+static void __init read_capabilities(struct xpmu_unit *unit)
+{
+	u64 capabilities = 0;
+	bool full_width;
+
+	if (boot_cpu_has(X86_FEATURE_PDCM))
+		rdmsrl(MSR_IA32_PERF_CAPABILITIES, capabilities);
+	xpmu_intel.lbr_format = FIELD_GET(CAP_LBR_FORMAT, capabilities);
+	xpmu_intel.pebs_format = FIELD_GET(CAP_PEBS_FORMAT, capabilities);
+	xpmu_intel.pebs_is_trap = capabilities & CAP_PEBS_TRAP;
+
+	/* Otherwise a write takes 32 bits, and extends their sign. */
+	full_width = capabilities & CAP_FULL_WIDTH_WRITES;
+	xpmu_intel.first_count = full_width ? MSR_IA32_PMC0 : MSR_ARCH_PERFMON_PERFCTR0;
+	unit->max_period = full_width ? unit->value_mask >> 1 : S32_MAX;
+
+	if (!boot_cpu_has(X86_FEATURE_DTES64) || !boot_cpu_has(X86_FEATURE_PEBS) ||
+	    xpmu_intel.pebs_format > LAST_PEBS_FORMAT)
+		unit->features &= ~INTEL_HAS_PEBS;
+	if (xpmu_intel.pebs_format < 2)
+		unit->features &= ~INTEL_HAS_EVENTING_IP;
+	if (!boot_cpu_has(X86_FEATURE_RTM) && !boot_cpu_has(X86_FEATURE_HLE))
+		unit->features &= ~INTEL_HAS_TSX;
+}
+
+static void __init drop_what_is_broken(struct xpmu_unit *unit)
+{
+	const struct intel_model *model = xpmu_intel.model;
+
+	for (unsigned int i = 0; i < model->defects.nr; i++) {
+		const struct intel_defect *defect = &model->defects.item[i];
+
+		if (!xpmu_id_matches(&defect->id, unit->id) ||
+		    (defect->fixed_in != INTEL_NEVER_FIXED &&
+		     boot_cpu_data.microcode >= defect->fixed_in))
+			continue;
+		pr_info("%s is off: this stepping and microcode have errata\n",
+			defect->features & INTEL_HAS_PEBS ? "PEBS" : "the LBR");
+		unit->features &= ~defect->features;
+	}
+
+	if (unit->features & INTEL_HAS_LBR && !xpmu_lbr_probe()) {
+		pr_info("the LBR is off: its registers do not work\n");
+		unit->features &= ~INTEL_HAS_LBR;
+	}
+
+	for (unsigned int i = 0; i < model->extras.nr; i++) {
+		const struct intel_extra *extra = &model->extras.item[i];
+
+		if (!xpmu_x86_msr_works(xpmu_intel_msrs[extra->resource], extra->valid & 0x17))
+			unit->features |= INTEL_LACKS_MSR(extra->resource);
+	}
+}
+
+/* The shared code looks at the general counters; their global enables must survive too. */
+static void __init find_firmware(struct xpmu_unit *unit)
+{
+	u64 fixed_ctrl = 0, select;
+
+	if (unit->counters & INTEL_FIXED)
+		rdmsrl_safe(MSR_CORE_PERF_FIXED_CTR_CTRL, &fixed_ctrl);
+
+	for (u32 todo = unit->counters; todo;) {
+		unsigned int counter = xpmu_pop_bit(&todo);
+		u32 msr = MSR_ARCH_PERFMON_EVENTSEL0 + counter - INTEL_FIRST_PMC;
+
+		if (counter >= INTEL_FIRST_PMC) {
+			if (rdmsrl_safe(msr, &select) || !(select & EVTSEL_EN))
+				continue;
+		} else if (fixed_ctrl & intel_fixed_field(counter, EVTSEL_USR | EVTSEL_OS)) {
+			xpmu_intel.foreign_fixed |= fixed_ctrl & intel_fixed_field(counter, ~0ULL);
+		} else {
+			continue;
+		}
+		xpmu_intel.foreign |= intel_to_global(BIT(counter));
+		xpmu_x86_leave_alone(unit, counter, "the firmware has it counting");
+	}
+}
+
+static bool __init intel_probe(struct xpmu_unit *unit)
+{
+	xpmu_intel.model = intel_model_of(unit);
+	if (!enumerate(unit)) {
+		pr_info("standing aside: CPUID shows no performance monitoring of version 2 or later\n");
+		return false;
+	}
+
+	read_capabilities(unit);
+	drop_what_is_broken(unit);
+	find_firmware(unit);
+	if (boot_cpu_has(X86_FEATURE_TSX_FORCE_ABORT) && unit->counters & INTEL_PMC(3) &&
+	    !boot_cpu_has(X86_FEATURE_RTM_ALWAYS_ABORT))
+		xpmu_x86_leave_alone(unit, INTEL_FIRST_PMC + 3, "the microcode uses it for TSX");
+
+	if (unit->features & INTEL_HAS_PEBS && !xpmu_pebs_alloc()) {
+		pr_info("PEBS is off: no memory for its buffers\n");
+		unit->features &= ~INTEL_HAS_PEBS;
+	}
+	x86_pmu.guest_get_msrs = xpmu_intel_guest_msrs;
+	return true;
+}
+
+static void __init intel_unprobe(void)
+{
+	x86_pmu.guest_get_msrs = NULL;
+	xpmu_pebs_free();
+}
+
+static bool __init intel_msrs(unsigned int counter, u32 *select, u32 *count)
+{
+	*select = MSR_ARCH_PERFMON_EVENTSEL0 + counter - INTEL_FIRST_PMC;
+	*count = MSR_ARCH_PERFMON_PERFCTR0 + counter - INTEL_FIRST_PMC;
+	return counter >= INTEL_FIRST_PMC;
+}
+
+const struct x86_vendor xpmu_intel_vendor __refconst = {
+	.backend	= INTEL_BACKEND,
+	.ops		= &xpmu_intel_ops,
+	.probe		= intel_probe,
+	.unprobe	= intel_unprobe,
+	.msrs		= intel_msrs,
+	.rdpmc_index	= xpmu_intel_rdpmc,
+	.wipe		= xpmu_intel_wipe,
+	.poll		= xpmu_intel_poll,
+	.groups		= xpmu_intel_groups,
+};

@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The Last Branch Record: a ring of MSRs, with the newest entry's number in another. */
+#include "intel-driver.h"
+#include "stock.h"
+
+#define RECORDING	(DEBUGCTLMSR_LBR | DEBUGCTLMSR_FREEZE_LBRS_ON_PMI)
+
+/* At the top of the source, or from format 5 on in an MSR of their own. */
+#define MISPREDICTED	BIT_ULL(63)
+#define IN_TRANSACTION	BIT_ULL(62)
+#define ABORTED		BIT_ULL(61)
+#define TOP_ADDRESS_BIT	60
+#define CYCLES		GENMASK_ULL(15, 0)
+
+#define NO_DETAILS	(PERF_SAMPLE_BRANCH_NO_FLAGS | PERF_SAMPLE_BRANCH_NO_CYCLES)
+#define TSX_FILTERS	(PERF_SAMPLE_BRANCH_ABORT_TX | PERF_SAMPLE_BRANCH_IN_TX | \
+			 PERF_SAMPLE_BRANCH_NO_TX)
+
+union branches {
+	struct perf_branch_stack stack;
+	u8 room[struct_size_t(struct perf_branch_stack, entries, INTEL_MAX_LBR_DEPTH)];
+};
+
+static DEFINE_PER_CPU(union branches, branches);
+
+static u64 read_msr(u32 msr)
+{
+	u64 value;
+
+	rdmsrl(msr, value);
+	return value;
+}
+
+bool __init xpmu_lbr_probe(void)
+{
+	const struct intel_model *model = xpmu_intel.model;
+	unsigned int last = model->lbr_depth - 1;
+	u64 control;
+
+	if (xpmu_intel.lbr_format == LBR_FORMAT_32 || xpmu_intel.lbr_format > LBR_FORMAT_INFO ||
+	    last >= INTEL_MAX_LBR_DEPTH || rdmsrl_safe(MSR_IA32_DEBUGCTLMSR, &control))
+		return false;
+
+	/* Firmware can leave it on, and then it overwrites what we write. */
+	if (control & RECORDING)
+		xpmu_lbr_stop();
+	return !rdmsrl_safe(MSR_LBR_TOS, &control) &&
+	       xpmu_x86_msr_works(model->lbr_from + last, 0xffff) &&
+	       xpmu_x86_msr_works(model->lbr_to + last, 0xffff);
+}
+
+void xpmu_lbr_start(void)
+{
+	wrmsrl(MSR_IA32_DEBUGCTLMSR, read_msr(MSR_IA32_DEBUGCTLMSR) | RECORDING);
+}
+
+void xpmu_lbr_stop(void)
+{
+	wrmsrl(MSR_IA32_DEBUGCTLMSR, read_msr(MSR_IA32_DEBUGCTLMSR) & ~RECORDING);
+}
+
+static unsigned int newest_slot(void)
+{
+	return read_msr(MSR_LBR_TOS) & (xpmu_intel.model->lbr_depth - 1);
+}
+
+/* Reading stops at a source of 0, which lasts as long as any older entry does. */
+void xpmu_lbr_forget(void)
+{
+	wrmsrl(xpmu_intel.model->lbr_from + newest_slot(), 0);
+}
+
+void xpmu_lbr_newest(unsigned long *from, unsigned long *to)
+{
+	unsigned int slot = newest_slot();
+
+	*from = sign_extend64(read_msr(xpmu_intel.model->lbr_from + slot), TOP_ADDRESS_BIT);
+	*to = read_msr(xpmu_intel.model->lbr_to + slot);
+}
+
+static void read_details(struct perf_branch_entry *entry, unsigned int slot, u64 flags, u64 filters)
+{
+	if (xpmu_intel.lbr_format == LBR_FORMAT_INFO) {
+		if ((filters & (NO_DETAILS | TSX_FILTERS)) == NO_DETAILS)
+			return;
+		flags = read_msr(MSR_LBR_INFO_0 + slot);
+		if (!(filters & PERF_SAMPLE_BRANCH_NO_CYCLES))
+			entry->cycles = flags & CYCLES;
+	}
+
+	if (xpmu_intel.lbr_format >= LBR_FORMAT_EIP_FLAGS) {
+		entry->mispred = !!(flags & MISPREDICTED);
+		entry->predicted = !entry->mispred;
+	}
+	/* With TSX off, these bits can be the address's sign. */
+	if (xpmu_intel.lbr_format >= LBR_FORMAT_EIP_FLAGS2 && intel_has(INTEL_HAS_TSX)) {
+		entry->in_tx = !!(flags & IN_TRANSACTION);
+		entry->abort = !!(flags & ABORTED);
+	}
+}
+
+static unsigned int read_ring(struct perf_branch_entry *entries, unsigned int slot, u64 filters)
+{
+	const struct intel_model *model = xpmu_intel.model;
+	unsigned int nr = 0;
+
+	for (unsigned int i = 0; i < model->lbr_depth; i++) {
+		u64 source = read_msr(model->lbr_from + slot);
+		struct perf_branch_entry entry = {};
+
+		if (!source)
+			break;
+
+		entry.from = (unsigned long)sign_extend64(source, TOP_ADDRESS_BIT);
+		entry.to = (unsigned long)read_msr(model->lbr_to + slot);
+		read_details(&entry, slot, source, filters);
+		if (entry.abort && nr && model->quirks & INTEL_LBR_REPEATS_ABORTS)
+			nr--;
+		entries[nr++] = entry;
+		slot = (slot - 1) & (model->lbr_depth - 1);
+	}
+	return nr;
+}
+
+/* In the terms of branch_type(); 0 for every kind. */
+static int kinds_wanted(u64 filters)
+{
+	static const struct {
+		u64 filter;
+		int kinds;
+	} kinds_for[] = {
+		{ PERF_SAMPLE_BRANCH_ANY_CALL, X86_BR_ANY_CALL },
+		{ PERF_SAMPLE_BRANCH_ANY_RETURN, X86_BR_RET | X86_BR_SYSRET | X86_BR_IRET },
+		{ PERF_SAMPLE_BRANCH_IND_CALL, X86_BR_IND_CALL },
+		{ PERF_SAMPLE_BRANCH_ABORT_TX, X86_BR_ABORT },
+		{ PERF_SAMPLE_BRANCH_COND, X86_BR_JCC },
+		{ PERF_SAMPLE_BRANCH_IND_JUMP, X86_BR_IND_JMP },
+		{ PERF_SAMPLE_BRANCH_CALL, X86_BR_CALL | X86_BR_ZERO_CALL },
+	};
+	int kinds = 0;
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(kinds_for); i++)
+		if (filters & kinds_for[i].filter)
+			kinds |= kinds_for[i].kinds;
+	return filters & PERF_SAMPLE_BRANCH_ANY ? 0 : kinds;
+}
+
+static bool is_at_wanted_level(const struct perf_branch_entry *entry, u64 filters)
+{
+	u64 transaction = filters & (PERF_SAMPLE_BRANCH_IN_TX | PERF_SAMPLE_BRANCH_NO_TX);
+
+	if (transaction == (entry->in_tx ? PERF_SAMPLE_BRANCH_NO_TX : PERF_SAMPLE_BRANCH_IN_TX))
+		return false;
+
+	/* A return to user space is the user's to the hardware, but its source is a secret. */
+	if (!(filters & PERF_SAMPLE_BRANCH_KERNEL))
+		return !kernel_ip(entry->from) && !kernel_ip(entry->to);
+	return filters & PERF_SAMPLE_BRANCH_USER || kernel_ip(entry->to);
+}
+
+/* Whether to keep the entry. It is decoded only if its kind matters. */
+static bool sift(struct perf_branch_entry *entry, u64 filters, int kinds)
+{
+	int kind = 0;
+
+	if (!is_at_wanted_level(entry, filters))
+		return false;
+
+	if (kinds || filters & PERF_SAMPLE_BRANCH_TYPE_SAVE)
+		kind = branch_type(entry->from, entry->to, entry->abort);
+	if (filters & PERF_SAMPLE_BRANCH_TYPE_SAVE)
+		entry->type = common_branch_type(kind);
+	if (filters & PERF_SAMPLE_BRANCH_PRIV_SAVE)
+		entry->priv = kernel_ip(entry->to) ? PERF_BR_PRIV_KERNEL : PERF_BR_PRIV_USER;
+	return !kinds || kind & kinds;
+}
+
+struct perf_branch_stack *xpmu_lbr_read(const struct perf_event *event)
+{
+	struct perf_branch_stack *stack = &this_cpu_ptr(&branches)->stack;
+	u64 filters = event->attr.branch_sample_type;
+	int kinds = kinds_wanted(filters);
+	unsigned int nr;
+
+	stack->hw_idx = newest_slot();
+	nr = read_ring(stack->entries, stack->hw_idx, filters);
+
+	stack->nr = 0;
+	for (unsigned int i = 0; i < nr; i++)
+		if (sift(&stack->entries[i], filters, kinds))
+			stack->entries[stack->nr++] = stack->entries[i];
+	return stack;
+}

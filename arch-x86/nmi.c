@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * An NMI does not say where it is from, and ours can come long after its counter
+ * was reloaded or stopped. So each overflow, whenever it is noticed, entitles us
+ * to one NMI; any other is passed on.
+ */
+#include <linux/jiffies.h>
+#include <linux/kprobes.h>
+#include <asm/hardirq.h>
+#include <asm/nmi.h>
+
+#include "driver.h"
+
+#define NMI_NAME	"xpmu"
+
+/* AMD's can be this late. */
+#define PATIENCE	(HZ / 10)
+
+static void expect(unsigned int nmis)
+{
+	this_cpu_write(xpmu_x86_cpu.deadline, jiffies + PATIENCE);
+	this_cpu_add(xpmu_x86_cpu.expected, nmis);
+}
+
+void xpmu_x86_notice(u32 overflows)
+{
+	this_cpu_or(xpmu_x86_cpu.pending, overflows);
+	expect(hweight32(overflows));
+}
+
+/* The hardware raises none for an overflow that is old. */
+void xpmu_x86_raise_nmi(void)
+{
+	expect(1);
+	__apic_send_IPI_mask(cpumask_of(smp_processor_id()), NMI_VECTOR);
+}
+
+static bool claim(struct x86_cpu *cpu, struct pt_regs *regs)
+{
+	if (!cpu->expected)
+		return false;
+
+	if (cpu->pending && !cpu->resuming) {
+		cpu->serving = true;
+		xpmu_overflow(&xpmu_x86, regs);
+		cpu->serving = false;
+	}
+
+	/* Overflows that come together mostly share an NMI, and only one more can be latched. */
+	cpu->expected = cpu->expected > 1;
+	inc_irq_stat(apic_perf_irqs);
+	return true;
+}
+
+static int handle_nmi(unsigned int type, struct pt_regs *regs)
+{
+	struct x86_cpu *cpu = this_cpu_ptr(&xpmu_x86_cpu);
+	bool ours;
+
+	/* This CPU is on its way up. */
+	if (unlikely(!cpu->plan))
+		return NMI_DONE;
+
+	if (cpu->expected && time_after(jiffies, cpu->deadline))
+		cpu->expected = 0;
+
+	cpu->masked = true;
+	ours = xpmu_x86_vendor->poll();
+	ours |= claim(cpu, regs);
+	x86_unmask_nmi(cpu);
+	return ours ? NMI_HANDLED : NMI_DONE;
+}
+
+NOKPROBE_SYMBOL(handle_nmi);
+
+int __init xpmu_x86_request_nmi(void)
+{
+	return register_nmi_handler(NMI_LOCAL, handle_nmi, 0, NMI_NAME);
+}
+
+void __init xpmu_x86_free_nmi(void)
+{
+	unregister_nmi_handler(NMI_LOCAL, NMI_NAME);
+}

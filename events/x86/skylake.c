@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Skylake, and the Kaby, Coffee, Comet and Cascade Lakes that have its core. */
+#include "arch-x86/intel.h"
+
+/* MSR_OFFCORE_RSP: what is asked for, */
+#define READS		0x0000000001
+#define WRITES		0x0000000002
+/* and who answers, after what snoop. */
+#define ANYONE		0x3fc0010000
+#define BEYOND_L3	0x3ffc020000
+#define LOCAL_MEMORY	0x1fc4000000
+#define REMOTE_MEMORY	0x1ff8000000
+
+static const struct xpmu_id ids[] = {
+	INTEL_MODEL(0x4e), INTEL_MODEL(0x55), INTEL_MODEL(0x5e), INTEL_MODEL(0x8e),
+	INTEL_MODEL(0x9e), INTEL_MODEL(0xa5), INTEL_MODEL(0xa6),
+};
+
+static const struct xpmu_named_event events[] = {
+	INTEL_TOPDOWN_EVENTS,
+	INTEL_TSX_EVENTS,
+	{ 0x0e08, "DTLB_LOAD_MISSES.WALK_COMPLETED" },
+	{ 0x0e49, "DTLB_STORE_MISSES.WALK_COMPLETED" },
+	{ 0x0151, "L1D.REPLACEMENT" },
+	{ 0x0283, "ICACHE_64B.IFTAG_MISS" },
+	{ 0x0e85, "ITLB_MISSES.WALK_COMPLETED" },
+	{ 0x2085, "ITLB_MISSES.STLB_HIT" },
+	{ 0x81d0, "MEM_INST_RETIRED.ALL_LOADS" },
+	{ 0x82d0, "MEM_INST_RETIRED.ALL_STORES" },
+	{ 0x01cd, "mem-loads", .config1 = 3 },
+	{ 0x82d0, "mem-stores" },
+};
+
+static const struct xpmu_rule rules[] = {
+	XPMU_ONLY_ON(0x14a3, X86_CODE, INTEL_PMCS(0, 3)),	/* CYCLE_ACTIVITY.STALLS_MEM_ANY */
+	XPMU_ONLY_ON(0xb7, EVTSEL_EVENT, INTEL_PMCS(0, 3)),	/* OFFCORE_RESPONSE */
+	XPMU_ONLY_ON(0xbb, EVTSEL_EVENT, INTEL_PMCS(0, 3)),	/* OFFCORE_RESPONSE */
+	XPMU_ONLY_ON(0x01c0, X86_CODE, INTEL_PMC(1)),		/* INST_RETIRED.PREC_DIST */
+	XPMU_ONLY_ON(0x04c4, X86_CODE, INTEL_PMCS(0, 3)),	/* BR_INST_RETIRED.ALL_*_PEBS */
+	XPMU_ONLY_ON(0x04c5, X86_CODE, INTEL_PMCS(0, 3)),	/* BR_MISP_RETIRED.ALL_*_PEBS */
+	XPMU_ONLY_ON(0xc6, EVTSEL_EVENT, INTEL_PMCS(0, 3)),	/* FRONTEND_RETIRED */
+	XPMU_ONLY_ON(0xcd, EVTSEL_EVENT, INTEL_PMCS(0, 3)),	/* MEM_TRANS_RETIRED */
+	XPMU_ONLY_ON(0xd0, 0xfc, INTEL_PMCS(0, 3)),		/* MEM_* */
+	XPMU_ONLY_ON(0xd4, EVTSEL_EVENT, INTEL_PMCS(0, 3)),	/* MEM_LOAD_MISC_RETIRED */
+	XPMU_ONLY_ON(INTEL_IN_TX_CP, INTEL_IN_TX_CP, INTEL_PMC(2)),
+};
+
+static const struct intel_extra extras[] = {
+	{ 0x01b7, INTEL_OFFCORE_0, 0x3fffff8fff },
+	{ 0x01bb, INTEL_OFFCORE_1, 0x3fffff8fff },
+	{ 0x01cd, INTEL_LATENCY, 0xffff },
+	{ 0x01c6, INTEL_FRONTEND, 0x7fff17 },
+};
+
+static const struct intel_precise precise[] = {
+	INTEL_PEBS_THRESHOLDED(0xc0),
+	INTEL_PEBS_EVENT(0xc1),
+	INTEL_PEBS_THRESHOLDED(0xc2),
+	INTEL_PEBS_EVENT(0xc4),
+	INTEL_PEBS_EVENT(0xc5),
+	INTEL_PEBS_EVENT(0xc6),
+	INTEL_PEBS_EVENT(0xc8),
+	INTEL_PEBS_EVENT(0xc9),
+	INTEL_PEBS_CODE(0x01cd, INTEL_PEBS_LOAD_LATENCY),
+	INTEL_PEBS_EVENT(0xd0, INTEL_PEBS_LOAD_ADDRESS),
+	INTEL_PEBS_EVENT(0xd1, INTEL_PEBS_LOAD_ADDRESS),
+	INTEL_PEBS_EVENT(0xd2, INTEL_PEBS_LOAD_ADDRESS),
+	INTEL_PEBS_EVENT(0xd3, INTEL_PEBS_LOAD_ADDRESS),
+	INTEL_PEBS_EVENT(0xd4, INTEL_PEBS_LOAD_ADDRESS),
+	/* Those with bit 1 in the unit mask, and not bit 0 */
+	{ 0x02d0, ~0xfc00ULL, INTEL_PEBS_STORE_ADDRESS },
+};
+
+static const struct intel_model model = {
+	.extras		= XPMU_LIST(extras),
+	.pebs_counters	= INTEL_PMCS(0, 3),
+	.precise	= XPMU_LIST(precise),
+	.precise_cycles	= X86_FEWER_THAN(16, 0x00c0),
+	.ppp_cycles	= X86_FEWER_THAN(16, 0x01c0),
+	.sources	= INTEL_SOURCES_SKYLAKE,
+	.has_pmem	= INTEL_MODEL(0x55),
+	.topdown_recovery = X86_AT_LEAST(1, 0x010d),
+	INTEL_LBR_AS_NEHALEM(32),
+};
+
+static const struct xpmu_table skylake = {
+	.name		= "skylake",
+	.pmu_name	= "cpu",
+	.source		= "Intel SDM volume 3B, Skylake; Intel's perfmon lists; "
+			  "maps and errata as Linux 6.12 has them",
+	.family		= &xpmu_intel_skylake,
+	.ids		= XPMU_LIST(ids),
+	.counters	= INTEL_COUNTERS(4),
+	.features	= INTEL_HAS_LBR | INTEL_HAS_PEBS | INTEL_HAS_EVENTING_IP |
+			  INTEL_HAS_ANY_THREAD | INTEL_HAS_TSX,
+	.events		= XPMU_LIST(events),
+	.more_events	= true,
+	.resources	= XPMU_LIST(xpmu_intel_per_thread),
+	.rules		= XPMU_LIST(rules),
+	.detail		= &model,
+
+	.generic = { INTEL_GENERIC_MAP },
+
+	.cache = {
+		XPMU_CACHE(L1D, READ, ACCESS)		= XPMU_CODE(0x81d0),
+		XPMU_CACHE(L1D, READ, MISS)		= XPMU_APPROX(0x0151, "includes stores"),
+		XPMU_CACHE(L1D, WRITE, ACCESS)		= XPMU_CODE(0x82d0),
+		XPMU_CACHE(L1I, READ, MISS)		= XPMU_CODE(0x0283),
+		XPMU_CACHE(LL, READ, ACCESS)		= INTEL_OFFCORE(READS, ANYONE),
+		XPMU_CACHE(LL, READ, MISS)		= INTEL_OFFCORE(READS, BEYOND_L3),
+		XPMU_CACHE(LL, WRITE, ACCESS)		= INTEL_OFFCORE(WRITES, ANYONE),
+		XPMU_CACHE(LL, WRITE, MISS)		= INTEL_OFFCORE(WRITES, BEYOND_L3),
+		XPMU_CACHE(DTLB, READ, ACCESS)		= XPMU_CODE(0x81d0),
+		XPMU_CACHE(DTLB, READ, MISS)		= XPMU_CODE(0x0e08),
+		XPMU_CACHE(DTLB, WRITE, ACCESS)		= XPMU_CODE(0x82d0),
+		XPMU_CACHE(DTLB, WRITE, MISS)		= XPMU_CODE(0x0e49),
+		XPMU_CACHE(ITLB, READ, ACCESS)		= XPMU_APPROX(0x2085, "STLB hits"),
+		XPMU_CACHE(ITLB, READ, MISS)		= XPMU_CODE(0x0e85),
+		XPMU_CACHE(BPU, READ, ACCESS)		= XPMU_CODE(0x00c4),
+		XPMU_CACHE(BPU, READ, MISS)		= XPMU_CODE(0x00c5),
+		XPMU_CACHE(NODE, READ, ACCESS)		= INTEL_OFFCORE(READS, LOCAL_MEMORY),
+		XPMU_CACHE(NODE, READ, MISS)		= INTEL_OFFCORE(READS, REMOTE_MEMORY),
+		XPMU_CACHE(NODE, WRITE, ACCESS)		= INTEL_OFFCORE(WRITES, LOCAL_MEMORY),
+		XPMU_CACHE(NODE, WRITE, MISS)		= INTEL_OFFCORE(WRITES, REMOTE_MEMORY),
+	},
+};
+
+XPMU_REGISTER(skylake);

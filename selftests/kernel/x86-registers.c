@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * xpmu_registers in debugfs: the MSRs that this CPU's running counters go by, as
+ * "NAME VALUE". xpmu_guest_msrs: what KVM would switch, as "MSR HOST GUEST". They
+ * let tests compare the two drivers, so they use nothing of either.
+ */
+#include <linux/cleanup.h>
+#include <linux/debugfs.h>
+#include <linux/irqflags.h>
+#include <linux/perf_event.h>
+#include <linux/seq_file.h>
+#include <asm/msr.h>
+
+#define ENABLED		ARCH_PERFMON_EVENTSEL_ENABLE
+
+/* 0 if the CPU lacks it. */
+static u64 msr_value(u32 msr)
+{
+	u64 value;
+
+	return rdmsrl_safe(msr, &value) ? 0 : value;
+}
+
+static void show_amd(struct seq_file *seq)
+{
+	bool extended = boot_cpu_has(X86_FEATURE_PERFCTR_CORE);
+
+	for (int i = 0; i < (extended ? 6 : 4); i++) {
+		u64 select = msr_value(extended ? MSR_F15H_PERF_CTL + 2 * i : MSR_K7_EVNTSEL0 + i);
+
+		if (select & ENABLED)
+			seq_printf(seq, "PERF_CTL%d 0x%llx\n", i, select);
+	}
+}
+
+static void show_extra_msrs(struct seq_file *seq, const u64 *selects, int nr)
+{
+	static const struct {
+		u16 codes[2];
+		u32 msr;
+		const char *name;
+	} extras[] = {
+		{ { 0x01b7, 0x01b7 }, MSR_OFFCORE_RSP_0, "MSR_OFFCORE_RSP_0" },
+		{ { 0x01bb, 0x02b7 }, MSR_OFFCORE_RSP_1, "MSR_OFFCORE_RSP_1" },
+		{ { 0x100b, 0x01cd }, MSR_PEBS_LD_LAT_THRESHOLD, "MSR_PEBS_LD_LAT" },
+		{ { 0x01c6, 0x01c6 }, MSR_PEBS_FRONTEND, "MSR_PEBS_FRONTEND" },
+	};
+	u64 value;
+
+	for (int k = 0; k < ARRAY_SIZE(extras); k++) {
+		bool used = false;
+
+		for (int i = 0; i < nr; i++)
+			used |= (u16)selects[i] == extras[k].codes[0] ||
+				(u16)selects[i] == extras[k].codes[1];
+		if (used && !rdmsrl_safe(extras[k].msr, &value))
+			seq_printf(seq, "%s 0x%llx\n", extras[k].name, value);
+	}
+}
+
+static void show_intel(struct seq_file *seq)
+{
+	u64 global = msr_value(MSR_CORE_PERF_GLOBAL_CTRL), selects[8], lbr_select;
+	u64 fixed = msr_value(MSR_CORE_PERF_FIXED_CTR_CTRL), pebs = msr_value(MSR_IA32_PEBS_ENABLE);
+	int nr = 0;
+
+	for (int i = 0; i < ARRAY_SIZE(selects); i++) {
+		selects[nr] = global & BIT(i) ? msr_value(MSR_ARCH_PERFMON_EVENTSEL0 + i) : 0;
+		if (selects[nr] & ENABLED)
+			seq_printf(seq, "IA32_PERFEVTSEL%d 0x%llx\n", i, selects[nr++]);
+		if (!(global & BIT_ULL(32 + i)))
+			fixed &= ~(0xfULL << 4 * i);
+	}
+	if (fixed)
+		seq_printf(seq, "IA32_FIXED_CTR_CTRL 0x%llx\n", fixed);
+	if (pebs)
+		seq_printf(seq, "IA32_PEBS_ENABLE 0x%llx\n", pebs);
+	if (msr_value(MSR_IA32_DEBUGCTLMSR) & DEBUGCTLMSR_LBR &&
+	    !rdmsrl_safe(MSR_LBR_SELECT, &lbr_select))
+		seq_printf(seq, "MSR_LBR_SELECT 0x%llx\n", lbr_select);
+	show_extra_msrs(seq, selects, nr);
+	seq_printf(seq, "IA32_PERF_GLOBAL_CTRL 0x%llx\n", global);
+}
+
+static int registers_show(struct seq_file *seq, void *unused)
+{
+	guard(irqsave)();
+	if (boot_cpu_data.x86_vendor == X86_VENDOR_INTEL)
+		show_intel(seq);
+	else
+		show_amd(seq);
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(registers);
+
+static int guest_msrs_show(struct seq_file *seq, void *unused)
+{
+	struct perf_guest_switch_msr *msrs;
+	int nr = 0;
+
+	guard(irqsave)();
+	msrs = perf_guest_get_msrs(&nr, NULL);
+	for (int i = 0; i < nr; i++)
+		seq_printf(seq, "0x%x 0x%llx 0x%llx\n", msrs[i].msr, msrs[i].host, msrs[i].guest);
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(guest_msrs);
+
+static int __init registers_init(void)
+{
+	debugfs_create_file("xpmu_registers", 0400, NULL, NULL, &registers_fops);
+	debugfs_create_file("xpmu_guest_msrs", 0400, NULL, NULL, &guest_msrs_fops);
+	return 0;
+}
+late_initcall(registers_init);

@@ -1,0 +1,131 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The Intel tables against Intel's event lists, as the kernel's pmu-events has them."""
+import functools
+import json
+import re
+import subprocess
+
+from rig import host, kernel
+
+from .command import CommandTest
+
+LISTS = {
+    "bonnell": ["bonnell"],
+    "nehalem": ["nehalemep", "nehalemex"],
+    "westmere": ["westmereep-dp", "westmereep-sp", "westmereex"],
+    "sandybridge": ["sandybridge"],
+    "sandybridge-ep": ["jaketown"],
+    "haswell": ["haswell", "haswellx"],
+    "skylake": ["skylake", "skylakex", "cascadelakex"],
+}
+
+FIXED = {"INST_RETIRED.ANY": (0xc0, "FIXED_CTR0"), "CPU_CLK_UNHALTED.CORE": (0x3c, "FIXED_CTR1"),
+         "CPU_CLK_UNHALTED.THREAD": (0x3c, "FIXED_CTR1"),
+         "CPU_CLK_UNHALTED.THREAD_ANY": (0x20003c, "FIXED_CTR1"),
+         "CPU_CLK_UNHALTED.REF": (0x300, "FIXED_CTR2"),
+         "CPU_CLK_UNHALTED.REF_TSC": (0x300, "FIXED_CTR2")}
+
+# Where we do not follow a list: the lists, the names, and the counters that we allow.
+EXCEPTIONS = [
+    # The SDM's "Westmere" section gives all models two offcore MSRs, and any counter.
+    ("westmereex", r"OFFCORE_RESPONSE\..*", {0, 1, 2, 3}),
+    # It is INST_RETIRED.PREC_DIST with a threshold, which Linux 6.12 too keeps on PMC1.
+    ("skylake|skylakex|cascadelakex", r"INST_RETIRED\.TOTAL_CYCLES_PS", {1}),
+]
+
+# With no value for their MSR, these would count nothing.
+INCOMPLETE = r"OFFCORE_RESPONSE"
+
+
+@functools.cache
+def events_of(name):
+    folder = kernel.source() / "tools/perf/pmu-events/arch/x86" / name
+    return [event for file in sorted(folder.glob("*.json")) if file.name != "metricgroups.json"
+            for event in json.loads(file.read_text())
+            if "EventName" in event and "Unit" not in event]
+
+
+def mapper(question, subject, lines):
+    return subprocess.run([host.c_programs() / "mapper", question, subject], input=lines,
+                          capture_output=True, text=True, check=True).stdout
+
+
+def number(event, key):
+    return int(event.get(key, "0").split(",")[0], 0)
+
+
+def code_of(event):
+    shifts = {"EventCode": 0, "UMask": 8, "EdgeDetect": 18, "AnyThread": 21, "Invert": 23,
+              "CounterMask": 24}
+    return sum(number(event, key) << shift for key, shift in shifts.items())
+
+
+class Lists(CommandTest):
+    def counters(self, cpu, events):
+        """What the mapper allows each of the (code, config1, precise_ip); None if refused."""
+        said = mapper("counters", cpu, "".join("%x %x %d\n" % event for event in events))
+        return [None if line.startswith("refused") else set(line.split())
+                for line in said.splitlines()]
+
+    def each_list(self):
+        for cpu, names in LISTS.items():
+            for name in names:
+                events = [event for event in events_of(name)
+                          if not event["Counter"].startswith("Fixed")
+                          and not re.fullmatch(INCOMPLETE, event["EventName"])]
+                self.assertGreater(len(events), 250)
+                yield cpu, name, events
+
+    def test_counters_are_intels(self):
+        excused = set()
+        for cpu, name, events in self.each_list():
+            asked = [(code_of(event), number(event, "MSRValue"), 0) for event in events]
+            for event, ours in zip(events, self.counters(cpu, asked), strict=True):
+                wanted = {int(n) for n in event["Counter"].split(",")}
+                for lists, pattern, instead in EXCEPTIONS:
+                    if re.fullmatch(lists, name) and re.fullmatch(pattern, event["EventName"]):
+                        self.assertNotEqual(wanted, instead)
+                        wanted = instead
+                        excused.add(pattern)
+                self.assertEqual(ours and {int(c[3:]) for c in ours if c.startswith("PMC")},
+                                 wanted, (name, event["EventName"]))
+        self.assertEqual(len(excused), len(EXCEPTIONS))
+
+    def test_fixed_counters_take_their_events(self):
+        for cpu, names in LISTS.items():
+            fixed = [FIXED[event["EventName"]] for name in names for event in events_of(name)
+                     if event["Counter"].startswith("Fixed")]
+            self.assertGreaterEqual(len(fixed), 3)
+            for (_, counter), ours in zip(fixed, self.counters(cpu, [(c, 0, 0) for c, _ in fixed])):
+                self.assertIn(counter, ours, cpu)
+
+    def test_events_with_pebs_can_be_precise(self):
+        for cpu, name, events in self.each_list():
+            events = [event for event in events if number(event, "PEBS")]
+            asked = [(code_of(event), number(event, "MSRValue"), 2) for event in events]
+            self.assertEqual([event["EventName"] for event, ours
+                              in zip(events, self.counters(cpu, asked), strict=True) if not ours],
+                             [], name)
+
+    def test_names_have_intels_codes(self):
+        for cpu, names in LISTS.items():
+            intels = {event["EventName"]: code_of(event) for event in events_of(names[0])}
+            listed = self.xpmu("list", "--cpu", cpu).stdout
+            ours = dict(re.findall(r"^(\S+) +(0x\w+)", listed, re.M))
+            shared = ours.keys() & intels.keys()
+            self.assertGreaterEqual(len(shared), 7, cpu)
+            self.assertEqual({name: int(ours[name], 16) for name in shared},
+                             {name: intels[name] for name in shared})
+
+    def test_models_are_those_of_the_lists(self):
+        rows = (kernel.source() / "tools/perf/pmu-events/arch/x86/mapfile.csv").read_text()
+        tables = {name: cpu for cpu, names in LISTS.items() for name in names}
+        signatures, wanted = "", []
+        for model in range(0x100):
+            for pattern, name in re.findall(r"^(GenuineIntel.*?),.*?,(.*?),", rows, re.M):
+                if re.fullmatch(pattern, f"GenuineIntel-6-{model:X}") or \
+                        re.fullmatch(pattern, f"GenuineIntel-6-{model:X}-4"):
+                    signatures += f"{(model >> 4) << 16 | 0x604 | (model & 15) << 4:x}\n"
+                    wanted.append(tables.get(name))
+        found = mapper("tables", "intel", signatures).split()
+        self.assertEqual([cpu if cpu in LISTS else None for cpu in found], wanted)
