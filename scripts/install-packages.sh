@@ -23,6 +23,11 @@ packages_of() {
 			libpixman-1-0 libpmem1 libpng16-16 librdmacm1 libsasl2-2 libslirp0 liburing2 \
 			libvdeplug2
 		;;
+	x86_64)
+		# The rig builds QEMU itself, with a model of the PMU.
+		echo gcc libelf-dev dpkg-dev meson ninja-build pkgconf libglib2.0-dev \
+			libpixman-1-dev libfdt-dev zlib1g-dev qemu-system-data seabios
+		;;
 	tools)
 		echo libjansson-dev
 		;;
@@ -31,7 +36,7 @@ packages_of() {
 			g++
 		;;
 	*)
-		echo "unknown target '$1'; the rig has: armv7, ppc64le" >&2
+		echo "unknown target '$1'; the rig has: armv7, ppc64le, x86_64" >&2
 		exit 2
 		;;
 	esac

@@ -84,10 +84,21 @@ def unpack_backports(packages: list[str], root: Path, work: Path) -> None:
     _extract(work, root)
 
 
-def unpack_source(package: str, members: str, root: Path, work: Path) -> None:
-    """Unpack the `members`, a pattern, of a source package's upstream tarball into `root`."""
+def _download_source(package: str, work: Path) -> None:
     apt = _private_apt(_sources(), _own_arch(), work, kind="deb-src")
     run(apt + ["source", "--download-only", package], f"downloading the source of {package}",
         cwd=work)
+
+
+def unpack_source(package: str, members: str, root: Path, work: Path) -> None:
+    """Unpack the `members`, a pattern, of a source package's upstream tarball into `root`."""
+    _download_source(package, work)
     run(["tar", "-xf", next(work.glob("*.orig.tar.*z")), "-C", root, "--strip-components=1",
          "--wildcards", members])
+
+
+def unpack_patched_source(package: str, root: Path, work: Path) -> None:
+    """Unpack a source package, with Debian's patches applied, as the new folder `root`."""
+    _download_source(package, work)
+    # APT has checked the files against Debian's signed lists.
+    run(["dpkg-source", "--no-check", "--no-copy", "--extract", next(work.glob("*.dsc")), root])

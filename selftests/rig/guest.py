@@ -25,6 +25,8 @@ class Guest:
     command: str = ""
     driver: str = "xpmu"
     smp: int = 1
+    # Whether the `smp` CPUs are pairs of threads, rather than cores
+    hyperthreads: bool = False
     append: str = ""
     files: tuple[Path, ...] = ()
     kdir: Path | None = None
@@ -55,6 +57,8 @@ def _check(guest: Guest) -> None:
         raise RigError(f"unknown driver '{guest.driver}'; the rig has: {', '.join(DRIVERS)}")
     if not 1 <= guest.smp <= machine.max_cpus:
         raise RigError(f"SMP={guest.smp}: a {guest.cpu} guest has 1 to {machine.max_cpus} CPUs")
+    if guest.hyperthreads and (not machine.smt or guest.smp % 2):
+        raise RigError(f"a {guest.cpu} guest cannot have {guest.smp} hyperthreads")
     if guest.timeout < 1:
         raise RigError("TIMEOUT must be at least 1 second")
     if guest.dtb and guest.target.kernel_arch != "arm":
@@ -64,10 +68,12 @@ def _check(guest: Guest) -> None:
 
 
 def _qemu(guest: Guest, seconds: int) -> Command:
+    machine = guest.target.machine(guest.cpu)
     return ["timeout", "--foreground", "--kill-after=5", str(seconds),
             *qemu.command(guest.target), *guest.target.qemu_options,
-            "-machine", guest.target.machine(guest.cpu).qemu_machine, "-accel", "tcg",
-            "-cpu", ",".join([guest.cpu, *guest.cpu_properties]), "-smp", str(guest.smp),
+            "-machine", machine.qemu_machine, "-accel", "tcg",
+            "-cpu", ",".join([machine.qemu_cpu or guest.cpu, *guest.cpu_properties]),
+            "-smp", f"{guest.smp},threads=2" if guest.hyperthreads else str(guest.smp),
             "-m", "512", "-nic", "none", "-display", "none", "-monitor", "none", "-no-reboot"]
 
 
@@ -95,7 +101,8 @@ def _command_line(guest: Guest, seconds: int, work: Path) -> Command:
     images = kernel.images(guest.target, guest.kdir)
     # The console shows the kernel only if it dies; `init` prints its log at the end.
     parameters = [f"console={guest.target.console}", "loglevel=1", "oops=panic", "panic=-1",
-                  "norandmaps", *DRIVERS[guest.driver], guest.append]
+                  "norandmaps", *guest.target.machine(guest.cpu).parameters,
+                  *DRIVERS[guest.driver], guest.append]
 
     command = _qemu(guest, seconds) + [
         "-chardev", f"stdio,id=console,signal={'on' if guest.command else 'off'}",

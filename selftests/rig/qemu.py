@@ -1,14 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The emulator for a target: the installed one, or a newer one from Debian's backports."""
+"""The emulator for a target: the installed one, one from Debian's backports, or our own."""
 import tempfile
 from pathlib import Path
 
-from . import cache, debian
+from . import cache, debian, qemu_build
 from .steps import Command
 from .targets import Target
 
 
 def command(target: Target) -> Command:
+    if target.patched_qemu:
+        return [qemu_build.programs() / target.qemu]
     if not target.backported_qemu:
         return [target.qemu]
 

@@ -11,6 +11,12 @@ class Machine:
     max_cpus: int
     # One of the kernel's own device trees; without one, QEMU describes the machine.
     dtb: str = ""
+    # QEMU's CPU and its properties, if that is not just the rig's name for it.
+    qemu_cpu: str = ""
+    # For the kernel's command line
+    parameters: tuple[str, ...] = ()
+    # Whether a core can have two threads
+    smt: bool = False
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,8 @@ class Target:
     machines: dict[str, Machine]
     # The package that has `qemu`, if the installed one is too old.
     backported_qemu: str = ""
+    # Whether `qemu` needs the PMU models in selftests/qemu.
+    patched_qemu: bool = False
     qemu_options: tuple[str, ...] = ()
 
     def machine(self, cpu: str) -> Machine:
@@ -73,7 +81,44 @@ PPC64LE = Target(
     qemu_options=("-vga", "none"),
 )
 
-TARGETS = {target.name: target for target in [ARMV7, PPC64LE]}
+
+def _pc(qemu_cpu: str, pmu: str, *parameters: str, smt: bool = False) -> Machine:
+    return Machine("pc", max_cpus=4, qemu_cpu=f"{qemu_cpu},check=off,pmu-model={pmu}",
+                   parameters=("nmi_watchdog=0", *parameters), smt=smt)
+
+
+def _intel(qemu_cpu: str, pmu: str, smt: bool = True) -> Machine:
+    return _pc(qemu_cpu, pmu, "pti=on", smt=smt)
+
+
+X86_64 = Target(
+    name="x86_64",
+    kernel_arch="x86",
+    debian_arch="amd64",
+    cross_compile="x86_64-linux-gnu-",
+    image="arch/x86/boot/bzImage",
+    qemu="qemu-system-x86_64",
+    console="ttyS0",
+    machines={
+        "westmere": _intel("Westmere", "westmere"),
+        "nehalem": _intel("Nehalem", "nehalem"),
+        # Linux turns PEBS off on Sandy Bridge unless it knows the stepping's microcode as good.
+        "sandybridge": _intel("SandyBridge,stepping=7,ucode-rev=0x2f00000000", "sandybridge"),
+        "haswell": _intel("Haswell-noTSX", "haswell"),
+        "skylake": _intel("Skylake-Client-noTSX-IBRS", "skylake"),
+        # Penryn, because Linux distrusts the PEBS of the first Core 2.
+        "core2": _intel("Penryn", "core2", smt=False),
+        # QEMU's Atom is 32-bit, and Linux uses the LBR only from stepping 10.
+        "atom": _intel("n270,stepping=10,lm=on,syscall=on", "bonnell"),
+        "amd-10h": _pc("Opteron_G3", "amd-10h"),
+        "amd-15h": _pc("Opteron_G4", "amd-15h"),
+        "amd-zen": _pc("EPYC", "zen"),
+    },
+    patched_qemu=True,
+    qemu_options=("-nodefaults",),
+)
+
+TARGETS = {target.name: target for target in [ARMV7, PPC64LE, X86_64]}
 
 
 def find(name: str) -> Target:
