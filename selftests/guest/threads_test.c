@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What x86 CPUs share. It needs four of them: on Intel, two cores with two threads
+ * each; on AMD, one node. Each test is about one table, and -t picks it.
+ */
+#include "lib/test.h"
+
+#define OFFCORE(value, ...)	RAW(0x01b7, .config1 = (value), __VA_ARGS__)
+#define NORTHBRIDGE		RAW(0xb8e9)
+
+/* Whether the event is on a counter throughout a while, on a CPU that is kept busy. */
+static int runs(int fd, int cpu)
+{
+	struct reading before, after;
+
+	pin_to_cpu(cpu);
+	spin_ms(40);
+	before = event_read(fd);
+	spin_ms(20);
+	after = event_read(fd);
+	return after.running - before.running == after.enabled - before.enabled;
+}
+
+static const char *registers_of(int cpu)
+{
+	pin_to_cpu(cpu);
+	return file_text(REGISTER_DUMP);
+}
+
+TEST(westmere_threads_share_the_offcore_msrs)
+{
+	int first = event_open_cpu(OFFCORE(0x0101), 0), second = event_open_cpu(OFFCORE(0x0202), 1);
+	int same = event_open_cpu(OFFCORE(0x0101), 1), third = event_open_cpu(OFFCORE(0x0404), 0);
+	int other_core = event_open_cpu(OFFCORE(0x0404), 2);
+
+	EXPECT_TRUE(runs(second, 1) && runs(same, 1) && runs(other_core, 2));
+	EXPECT_TRUE(strstr(registers_of(1), "MSR_OFFCORE_RSP_0 0x101\nMSR_OFFCORE_RSP_1 0x202\n"));
+	EXPECT_FALSE(runs(third, 0));
+	EXPECT_TRUE(last_reason_is("starved", ", and an event on another CPU that shares it"));
+
+	close(second);
+	EXPECT_TRUE(runs(third, 0) && runs(first, 0));
+	EXPECT_TRUE(strstr(registers_of(0), "MSR_OFFCORE_RSP_0 0x101\nMSR_OFFCORE_RSP_1 0x404\n"));
+}
+
+TEST(westmere_threads_share_the_latency_threshold_across_hotplug)
+{
+	int first, second;
+
+	set_cpu_online(2, 0);
+	first = event_open_cpu(RAW(0x100b, .config1 = 3), 3);
+	set_cpu_online(2, 1);
+	second = event_open_cpu(RAW(0x100b, .config1 = 30), 2);
+	EXPECT_TRUE(runs(first, 3));
+	EXPECT_FALSE(runs(second, 2));
+
+	set_cpu_online(3, 0);
+	EXPECT_TRUE(runs(second, 2));
+	EXPECT_TRUE(strstr(registers_of(2), "MSR_PEBS_LD_LAT 0x1e\n"));
+	set_cpu_online(3, 1);
+}
+
+TEST(haswell_threads_have_their_own_offcore_msrs)
+{
+	int fds[4];
+
+	for (int i = 0; i < 4; i++)
+		fds[i] = event_open_cpu(OFFCORE(0x10001 + i), i / 2);
+	for (int i = 0; i < 4; i++)
+		EXPECT_TRUE(runs(fds[i], i / 2));
+}
+
+TEST(haswell_refuses_corrupting_events_while_smt_is_on)
+{
+	EXPECT_REFUSED(event_open(RAW(0x81d0), NO_GROUP), EOPNOTSUPP,
+		       "config: with SMT on, it corrupts the other thread's counts");
+	EXPECT_GE(event_open(RAW(0x04d4), NO_GROUP), 0);
+
+	file_write("/sys/devices/system/cpu/smt/control", "off");
+	EXPECT_GE(event_open(RAW(0x81d0, OFF), NO_GROUP), 0);
+	file_write("/sys/devices/system/cpu/smt/control", "on");
+	EXPECT_EQ(event_open(RAW(0x01d3), NO_GROUP), -EOPNOTSUPP);
+}
+
+TEST(amd_10h_cores_share_four_northbridge_counters)
+{
+	int fds[4], fifth;
+
+	for (int i = 0; i < 4; i++)
+		fds[i] = event_open_cpu(NORTHBRIDGE, i / 2);
+	EXPECT_STREQ(registers_of(1), "PERF_CTL2 0x53b8e9\nPERF_CTL3 0x53b8e9\n");
+
+	fifth = event_open_cpu(NORTHBRIDGE, 2);
+	EXPECT_FALSE(runs(fifth, 2));
+	EXPECT_TRUE(runs(event_open_cpu(CYCLES(), 3), 3));
+	close(fds[1]);
+	EXPECT_TRUE(runs(fifth, 2));
+	EXPECT_STREQ(registers_of(2), "PERF_CTL1 0x53b8e9\n");
+}
+
+TEST_HARNESS_MAIN
