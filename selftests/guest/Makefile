@@ -17,12 +17,18 @@ CFLAGS := $(XPMU_CFLAGS) -O2 -Werror -isystem $(KSELFTEST)
 
 PROGRAMS := $(addprefix $(OUTPUT)/,$(basename $(wildcard *.c)))
 SCRIPTS := $(addprefix $(OUTPUT)/,$(wildcard *.sh))
+# These are in part assembly, so no other architecture builds them.
+X86_SOURCES := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),$(wildcard x86/*.c x86/lib/*.c))
+X86_PROGRAMS := $(patsubst x86/%.c,$(OUTPUT)/%,$(filter-out x86/lib/%,$(X86_SOURCES)))
 
 .PHONY: all tidy
-all: $(PROGRAMS) $(SCRIPTS) $(OUTPUT)/ktap_helpers.sh
+all: $(PROGRAMS) $(X86_PROGRAMS) $(SCRIPTS) $(OUTPUT)/ktap_helpers.sh
 
 $(PROGRAMS): $(OUTPUT)/%: %.c $(wildcard lib/*) | $(OUTPUT)
 	$(CC) $(CFLAGS) -static -o $@ $(filter %.c %.o,$^)
+
+$(X86_PROGRAMS): $(OUTPUT)/%: x86/%.c $(wildcard lib/* x86/lib/*) ../kernel/x86-course.h | $(OUTPUT)
+	$(CC) $(CFLAGS) -static -o $@ $(filter %.c,$^)
 
 $(OUTPUT)/plan_test: $(LIBXPMU)
 
@@ -36,4 +42,4 @@ $(OUTPUT):
 	mkdir -p $@
 
 tidy:
-	clang-tidy --quiet $(wildcard *.c lib/*.c) -- $(CFLAGS)
+	clang-tidy --quiet $(wildcard *.c lib/*.c) $(X86_SOURCES) -- $(CFLAGS)

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the manuals say of the CPU under test, so that no test has to ask the driver. */
+#ifndef XPMU_TEST_X86_CPU_H
+#define XPMU_TEST_X86_CPU_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct cpu {
+	int family, model;
+	/* Raw events, or 0. Family 10h has only one for both loads and stores. */
+	uint64_t loads, stores, slow_loads, addressed_stores;
+	int lbr_depth;
+	int pebs_counters;
+	/* Whether a PEBS record names the instruction itself */
+	bool eventing_ip;
+	/* Whether a load's source tells of the TLB */
+	bool tlb_source;
+};
+
+/* Ends the test on a CPU that it does not know. */
+const struct cpu *this_cpu(void);
+
+static inline bool is_amd(void)
+{
+	return this_cpu()->family != 6;
+}
+
+static inline bool is_kernel_address(uint64_t address)
+{
+	return address >> 63;
+}
+
+#endif /* XPMU_TEST_X86_CPU_H */
