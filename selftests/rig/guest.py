@@ -27,6 +27,8 @@ class Guest:
     smp: int = 1
     # Whether the `smp` CPUs are pairs of threads, rather than cores
     hyperthreads: bool = False
+    # Whether time counts instructions even with several CPUs, which then take turns
+    smp_icount: bool = False
     append: str = ""
     files: tuple[Path, ...] = ()
     kdir: Path | None = None
@@ -111,8 +113,8 @@ def _command_line(guest: Guest, seconds: int, work: Path) -> Command:
         "-append", " ".join(parameters)]
     if guest.target.kernel_arch == "arm":
         command += ["-dtb", _device_tree(guest, images, work)]
-    # -icount hangs with more CPUs. An idle shell should not race through time.
-    if guest.smp == 1:
+    # -icount can hang with more CPUs. An idle shell should not race through time.
+    if guest.smp == 1 or guest.smp_icount:
         command += ["-icount", f"shift=0,sleep={'off' if guest.command else 'on'}"]
     return command
 

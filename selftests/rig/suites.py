@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
 
-from . import host, initramfs, kernel, lint, powerpc
+from . import host, initramfs, kernel, lint, powerpc, x86
 from .guest import DRIVERS, Guest
 from .kselftests import run_programs
 from .outcome import Outcome, Verdict, judge
@@ -55,6 +55,9 @@ def _guests() -> dict[str, Suite]:
         suites[f"ppc64le/{cpu}/kernel-selftests"] = partial(powerpc.compare_drivers, cpu)
     suites["ppc64le/power5+"] = partial(
         run_programs, Guest(PPC64LE, "power9", append="xpmu.cpu=power5+"), ["power5plus_test"])
+    for driver in DRIVERS:
+        for name, (guest, programs) in x86.runs(driver, ANY_ARCH).items():
+            suites[name] = partial(run_programs, guest, programs)
 
     for file in sorted(TOP.glob("selftests/system/guest_*.py")):
         suites[f"system/{file.stem}"] = partial(host.python_tests, file)

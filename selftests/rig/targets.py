@@ -81,10 +81,13 @@ PPC64LE = Target(
     qemu_options=("-vga", "none"),
 )
 
+# The kernel would print a WARNING that it lacks two mitigations, and busy-wait to test its timer.
+_PC_PARAMETERS = ("nmi_watchdog=0", "retbleed=off", "spec_rstack_overflow=off", "no_timer_check")
+
 
 def _pc(qemu_cpu: str, pmu: str, *parameters: str, smt: bool = False) -> Machine:
     return Machine("pc", max_cpus=4, qemu_cpu=f"{qemu_cpu},check=off,pmu-model={pmu}",
-                   parameters=("nmi_watchdog=0", *parameters), smt=smt)
+                   parameters=(*_PC_PARAMETERS, *parameters), smt=smt)
 
 
 def _intel(qemu_cpu: str, pmu: str, smt: bool = True) -> Machine:
@@ -111,7 +114,8 @@ X86_64 = Target(
         # QEMU's Atom is 32-bit, and Linux uses the LBR only from stepping 10.
         "atom": _intel("n270,stepping=10,lm=on,syscall=on", "bonnell"),
         "amd-10h": _pc("Opteron_G3", "amd-10h"),
-        "amd-15h": _pc("Opteron_G4", "amd-15h"),
+        # QEMU 7.2 lets no CPU without XSAVEOPT turn XSAVE on.
+        "amd-15h": _pc("Opteron_G4,xsaveopt=on", "amd-15h"),
         "amd-zen": _pc("EPYC", "zen"),
     },
     patched_qemu=True,
