@@ -7,8 +7,7 @@
 #define OFFCORE(value, ...)	RAW(0x01b7, .config1 = (value), __VA_ARGS__)
 /* Only PMC0 takes it. */
 #define ON_PMC0(...)		RAW(0x0160, __VA_ARGS__)
-#define BRANCHES(...)		GENERIC(PERF_COUNT_HW_BRANCH_INSTRUCTIONS, __VA_ARGS__)
-#define PRECISE			.sample_period = MILLION, .precise_ip = 2
+#define EXACT			.sample_period = MILLION, .precise_ip = 2
 #define STACK(filters)		.sample_period = MILLION, .sample_type = PERF_SAMPLE_BRANCH_STACK, \
 				.branch_sample_type = (filters)
 
@@ -30,7 +29,7 @@ static int is_running(int fd)
 
 TEST(pinned_event_is_moved_out_of_the_way)
 {
-	int pinned = event_open_cpu(BRANCHES(USER, .pinned = 1), sched_getcpu()), needy;
+	int pinned = event_open_cpu(BRANCH_INSTRUCTIONS(USER, .pinned = 1), sched_getcpu()), needy;
 
 	ASSERT_TRUE(has_register("IA32_PERFEVTSEL0 0x5100c4\n"));
 	spin(2 * MILLION);
@@ -89,7 +88,7 @@ TEST(precision_is_refused_with_its_reason)
 	EXPECT_STREQ(pmu_text("caps/max_precise"), "2\n");
 	EXPECT_REFUSED(event_open(CYCLES(.sample_period = MILLION, .precise_ip = 3), NO_GROUP),
 		       EOPNOTSUPP, "precise_ip: this westmere goes up to 2");
-	EXPECT_REFUSED(event_open(RAW(0x412e, PRECISE), NO_GROUP), EOPNOTSUPP,
+	EXPECT_REFUSED(event_open(RAW(0x412e, EXACT), NO_GROUP), EOPNOTSUPP,
 		       "precise_ip: westmere has no PEBS for it");
 	EXPECT_REFUSED(event_open(CYCLES(STACK(PERF_SAMPLE_BRANCH_COND), .precise_ip = 2), NO_GROUP),
 		       EOPNOTSUPP, "precise_ip: level 2 needs the LBR to record every branch");
@@ -97,10 +96,10 @@ TEST(precision_is_refused_with_its_reason)
 
 TEST(rewinds_at_different_privileges_run_together)
 {
-	int user = event_open(BRANCHES(PRECISE, USER), NO_GROUP);
+	int user = event_open(BRANCH_INSTRUCTIONS(EXACT, USER), NO_GROUP);
 
 	EXPECT_TRUE(has_register("MSR_LBR_SELECT 0x1\n"));
-	EXPECT_GE(event_open(INSTRUCTIONS(PRECISE, KERNEL), user), 0);
+	EXPECT_GE(event_open(INSTRUCTIONS(EXACT, KERNEL), user), 0);
 	EXPECT_TRUE(has_register("MSR_LBR_SELECT 0x0\n"));
 	EXPECT_REFUSED(event_open(CYCLES(STACK(PERF_SAMPLE_BRANCH_COND)), user), EINVAL,
 		       "MSR_LBR_SELECT cannot hold two values: branches:u, cycles");
@@ -110,7 +109,7 @@ TEST(lbr_is_off_when_nothing_uses_it)
 {
 	int plain = event_open(CYCLES(), NO_GROUP);
 
-	close(event_open(BRANCHES(PRECISE), NO_GROUP));
+	close(event_open(BRANCH_INSTRUCTIONS(EXACT), NO_GROUP));
 	EXPECT_STREQ(file_text(REGISTER_DUMP),
 		     "IA32_FIXED_CTR_CTRL 0xb0\nIA32_PERF_GLOBAL_CTRL 0x200000000\n");
 	close(plain);
@@ -122,29 +121,27 @@ TEST(kvm_is_told_what_counts_in_a_guest)
 	int guest_only = event_open(RAW(0x00c4, .exclude_host = 1), NO_GROUP);
 
 	EXPECT_GE(event_open(RAW(0x00c4, .exclude_guest = 1), NO_GROUP), 0);
-	EXPECT_GE(event_open(BRANCHES(PRECISE), NO_GROUP), 0);
+	EXPECT_GE(event_open(BRANCH_INSTRUCTIONS(EXACT), NO_GROUP), 0);
 	EXPECT_GE(event_open(RAW(0x00c4), NO_GROUP), 0);
 	EXPECT_STREQ(file_text("/sys/kernel/debug/xpmu_guest_msrs"),
 		     "0x38f 0xe 0x9\n0x3f1 0x4 0x0\n");
 	EXPECT_EQ(event_count(guest_only), 0ULL);
-	EXPECT_REFUSED(event_open(BRANCHES(PRECISE, .exclude_host = 1), NO_GROUP), EOPNOTSUPP,
+	EXPECT_REFUSED(event_open(BRANCH_INSTRUCTIONS(EXACT, .exclude_host = 1), NO_GROUP), EOPNOTSUPP,
 		       "exclude_host: PEBS is off in guests");
 }
 
 static uint64_t read_pmc(unsigned int index)
 {
-	uint32_t low = 0, high = 0;
+	uint32_t low, high;
 
-#ifdef __x86_64__
 	asm volatile("rdpmc" : "=a" (low), "=d" (high) : "c" (index));
-#endif
 	return (uint64_t)high << 32 | low;
 }
 
 TEST(rdpmc_shows_nothing_of_another_task)
 {
 	struct partner partner = partner_start(NULL);
-	int theirs = event_open_at(BRANCHES(), partner.pid, -1, NO_GROUP);
+	int theirs = event_open_at(BRANCH_INSTRUCTIONS(), partner.pid, -1, NO_GROUP);
 
 	ring_map(event_open(CYCLES(), NO_GROUP));
 	for (int i = 0; i < 3; i++) {
