@@ -15,7 +15,7 @@ FOLDERS = [".ci", "core", "events", "scripts", "selftests", "tools",
 
 # Outside the kernel, these would have us use helpers that only the kernel has.
 KERNEL_ONLY_ADVICE = "PREFER_DEFINED_ATTRIBUTE_MACRO,PREFER_KERNEL_TYPES"
-KBUILD_STEP = re.compile(r"  (AR|CALL|CC|CHECK|GEN) +\S+$")
+KBUILD_STEP = re.compile(r"  (AR|CALL|CC|CHECK|DESCEND|GEN|INSTALL) +\S+$")
 
 
 def _files(*patterns: str) -> list[Path]:
