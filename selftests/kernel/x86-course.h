@@ -37,9 +37,9 @@ struct step {
 	extern const struct step name##_steps[], name##_end[];	\
 	asm("course " #name ", " #with_syscall)
 
+/* The kinds get the numbers of enum step_kind. */
 asm(".set .Lkind, 0\n"
-	".irp kind, PLAIN, LOAD, STORE, NOT_TAKEN, JCC, JMP, IND_JMP, CALL, IND_CALL, RET, "
-	"SYSCALL\n"
+	".irp kind, PLAIN LOAD STORE NOT_TAKEN JCC JMP IND_JMP CALL IND_CALL RET SYSCALL\n"
 	"	.set .L\\kind, .Lkind\n"
 	"	.set .Lkind, .Lkind + 1\n"
 	".endr\n"
