@@ -39,7 +39,7 @@ def run_programs(guest: Guest, programs: list[str]) -> list[Outcome]:
         part = re.search(rf"^@@ {re.escape(program)}\n(.*?)(?:^@@ exit (\d+)$|\Z)", output,
                          re.MULTILINE | re.DOTALL)
         status = int(part[2]) if part and part[2] else None
-        outcomes += from_tap(program, part[1] if part else "", status)
+        outcomes += from_tap(program.split()[0], part[1] if part else "", status)
 
     failures = expected_failures(guest)
     return [against_list(outcome, failures) for outcome in outcomes] + [

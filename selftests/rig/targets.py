@@ -112,7 +112,7 @@ X86_64 = Target(
         # Penryn, because Linux distrusts the PEBS of the first Core 2.
         "core2": _intel("Penryn", "core2", smt=False),
         # QEMU's Atom is 32-bit, and Linux uses the LBR only from stepping 10.
-        "atom": _intel("n270,stepping=10,lm=on,syscall=on", "bonnell"),
+        "bonnell": _intel("n270,stepping=10,lm=on,syscall=on", "bonnell"),
         "amd-10h": _pc("Opteron_G3", "amd-10h"),
         # QEMU 7.2 lets no CPU without XSAVEOPT turn XSAVE on.
         "amd-15h": _pc("Opteron_G4,xsaveopt=on", "amd-15h"),

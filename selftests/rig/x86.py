@@ -13,7 +13,25 @@ PROGRAMS = {
     "haswell": ["precise_test", "precise_memory_test", "branch_test"],
     "skylake": ["precise_test", "precise_memory_test", "branch_test"],
     "core2": ["precise_test", "branch_test"],
-    "atom": ["precise_test"],
+    "bonnell": ["precise_test"],
+    "amd-15h": ["amd_test -t amd_15h_overlapping_masks_fit"],
+}
+
+# These ask for xpmu's reasons, or hold the kernel to `xpmu plan`.
+RULES = {
+    "westmere": ["intel_test", "plan_test"],
+    "haswell": ["min_period_test"],
+    "skylake": ["plan_test"],
+    "core2": ["plan_test"],
+    "amd-15h": ["plan_test"],
+    "amd-zen": ["amd_test -T amd_15h_overlapping_masks_fit", "plan_test"],
+}
+SHARING = {
+    "westmere": ["westmere_threads_share_the_offcore_msrs",
+                 "westmere_threads_share_the_latency_threshold_across_hotplug"],
+    "haswell": ["haswell_threads_have_their_own_offcore_msrs",
+                "haswell_refuses_corrupting_events_while_smt_is_on"],
+    "amd-10h": ["amd_10h_cores_share_four_northbridge_counters"],
 }
 
 LATE_NMI = "pmu-skid=100000"
@@ -43,4 +61,10 @@ def runs(driver: str, any_arch: list[str]) -> dict[str, tuple[Guest, list[str]]]
     found[name(default.cpu, "smp")] = replace(default, smp=2, smp_icount=True), ["smp_test"]
     found[name(default.cpu, "hyperthreads")] = (replace(default, smp=4, hyperthreads=True),
                                                 ["msr_test", "x86_test"])
+    if driver == "xpmu":
+        for cpu, programs in RULES.items():
+            found[name(cpu, "rules")] = replace(default, cpu=cpu), programs
+        for cpu, tests in SHARING.items():
+            guest = replace(default, cpu=cpu, smp=4, hyperthreads=X86_64.machine(cpu).smt)
+            found[name(cpu, "sharing")] = guest, [f"threads_test -t {test}" for test in tests]
     return found

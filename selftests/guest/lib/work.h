@@ -9,7 +9,7 @@
 #define MILLION		UINT64_C(1000000)
 
 /* More than the user instructions of a call to spin() and the system calls around it. */
-#define SLACK		200
+#define SLACK		UINT64_C(200)
 
 /* Run exactly @instructions, an even number below 2^33, in a loop in the caller's own code. */
 static inline __attribute__((__always_inline__)) void spin_inline(uint64_t instructions)

@@ -278,7 +278,7 @@ TEST(record_has_every_register)
 /* No handler can afford to decode its way through so much code. */
 TEST(far_from_any_branch_the_raw_address_is_kept)
 {
-	struct sampler sampler = sampler_open(PRECISE_INSTRUCTIONS(2, 10007));
+	struct sampler sampler = sampler_open(PRECISE_INSTRUCTIONS(2, 10103));
 	struct sled sled = sled_map(10000);
 	struct sample sample;
 	int far = 0;
