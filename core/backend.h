@@ -84,7 +84,8 @@ struct xpmu_ops {
  *	lets user space read counters
  * @cpu: the core's state
  * @hotplug: the core's hotplug instance
- * @power: and its notifier of idle and sleep
+ * @power: its notifier of idle and sleep
+ * @reboot: and that of shutdown
  *
  * The backend allocates it zeroed, and fills in the first four.
  */
@@ -98,6 +99,7 @@ struct xpmu {
 	struct xpmu_cpu __percpu *cpu;
 	struct hlist_node hotplug;
 	struct notifier_block power;
+	struct notifier_block reboot;
 };
 
 /* False after xpmu.enable=0, when a backend must leave the hardware alone. */

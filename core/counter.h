@@ -140,17 +140,36 @@ static inline void xpmu_next_period(struct perf_event *event)
 	hw->last_period = period;
 }
 
-/* How many events a sampling event's counter should take to interrupt. */
-static inline u64 xpmu_sampling_distance(const struct xpmu_cpu *cpu, struct perf_event *event)
+/* How many events a sampling event's counter should take to interrupt; it is set for @now. */
+static inline u64 xpmu_sampling_distance(const struct xpmu_cpu *cpu, struct perf_event *event,
+					 u64 now)
 {
+	s64 least = to_xpmu_event(event)->request.min_period, left;
 	struct hw_perf_event *hw = &event->hw;
 
 	/* perf asks for a new period by zeroing what is left; an owed sample is due now. */
 	if (local64_read(&hw->period_left) <= 0 && !to_xpmu_event(event)->owes_sample)
 		xpmu_next_period(event);
 
-	return clamp_t(s64, local64_read(&hw->period_left),
-		       to_xpmu_event(event)->request.min_period, cpu->unit.max_period);
+	left = local64_read(&hw->period_left);
+	if (likely(left >= least))
+		return min_t(u64, left, cpu->unit.max_period);
+
+	/* Set back to the minimum each time, a task with short turns would never get there. */
+	if (now && now <= least && (s64)now >= left && xpmu_loaded(cpu, hw->idx))
+		return now;
+	return least;
+}
+
+/* To just count, any value will do that interrupts in time, and not soon. */
+static __always_inline bool xpmu_value_will_do(const struct xpmu_unit *unit,
+					       struct perf_event *event, u64 value, u64 distance)
+{
+	/* The user page would give away what another event has counted. */
+	if (event->hw.flags & PERF_EVENT_FLAG_USER_READ_CNT &&
+	    value != local64_read(&event->hw.prev_count))
+		return false;
+	return unit->max_period - distance <= unit->max_period / 2;
 }
 
 /* Start an event whose counter is stopped. */
@@ -163,13 +182,12 @@ static __always_inline void xpmu_start(struct xpmu_cpu *cpu, struct perf_event *
 	u64 distance = (unit->overflow_at - value) & unit->value_mask;
 	u64 wanted = distance;
 
-	/* To just count, any value will do that interrupts in time, and not soon. */
 	if (is_sampling_event(event))
-		wanted = xpmu_sampling_distance(cpu, event);
+		wanted = xpmu_sampling_distance(cpu, event, distance);
 	else if (unlikely(xpmu_is_user_owned(event)))
 		wanted = (unit->overflow_at - local64_read(&event->hw.prev_count)) &
 			 unit->value_mask;
-	else if (unlikely(unit->max_period - distance > unit->max_period / 2))
+	else if (unlikely(!xpmu_value_will_do(unit, event, value, distance)))
 		wanted = unit->max_period;
 
 	if (wanted != distance) {

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Times when the registers lose what the core takes them to hold. */
 #include <linux/cpu_pm.h>
+#include <linux/reboot.h>
+#include <linux/smp.h>
 
 #include "counter.h"
 
@@ -49,8 +51,30 @@ static int power_changes(struct notifier_block *notifier, unsigned long change, 
 	return NOTIFY_OK;
 }
 
+static void clear_idle_counters(void *info)
+{
+	struct xpmu *xpmu = info;
+	struct xpmu_cpu *cpu = this_cpu_ptr(xpmu->cpu);
+
+	power_down(cpu);
+	power_up(cpu, &xpmu->unit);
+}
+
+/* After kexec, the next kernel would take an idle counter's encoding for the firmware's. */
+static int system_stops(struct notifier_block *notifier, unsigned long how, void *unused)
+{
+	struct xpmu *xpmu = container_of(notifier, struct xpmu, reboot);
+
+	on_each_cpu_mask(&xpmu->cpus, clear_idle_counters, xpmu, true);
+	return NOTIFY_OK;
+}
+
 void xpmu_power_setup(struct xpmu *xpmu)
 {
+	/* Last, when perf has taken its events off. */
+	xpmu->reboot = (struct notifier_block){ .notifier_call = system_stops, .priority = INT_MIN };
+	register_reboot_notifier(&xpmu->reboot);
+
 	xpmu->power.notifier_call = power_changes;
 	cpu_pm_register_notifier(&xpmu->power);
 }

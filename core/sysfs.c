@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A PMU's cpus, format/, events/ and caps/, all drawn from its table. */
 #include <linux/bitmap.h>
+#include <linux/cleanup.h>
 #include <linux/device.h>
 #include <linux/slab.h>
 #include <linux/string_helpers.h>
@@ -257,20 +258,28 @@ static void say_generic(struct xpmu_reason *name, const struct perf_event_attr *
 		xpmu_say_config(name, attr);
 }
 
-static int add_generic_events(struct row_group *rows, const struct xpmu_table *table)
+/* They go through the mapper, since this machine may lack one or count it otherwise. */
+static int add_generic_events(struct row_group *rows, const struct xpmu_unit *unit)
 {
-	const struct xpmu_map_entry *entry;
-	struct perf_event_attr attr;
-	struct xpmu_reason name;
-	int err = 0;
+	struct xpmu_option *options __free(kfree) =
+		kcalloc(XPMU_MAX_OPTIONS, sizeof(*options), GFP_KERNEL);
+	struct xpmu_request request;
+	struct perf_event_attr attr = {};
+	struct xpmu_reason text;
+	struct xpmu_mapping mapping = {
+		.unit = unit, .attr = &attr, .request = &request, .reason = &text,
+	};
+	int err = options ? 0 : -ENOMEM;
 
-	for (unsigned int i = 0; !err && i < table->family->generic_in_sysfs; i++) {
+	for (unsigned int i = 0; !err && i < unit->table->family->generic_in_sysfs; i++) {
 		xpmu_generic_event(i, &attr);
-		entry = xpmu_map_entry(table, &attr);
-		xpmu_reason_clear(&name);
-		say_generic(&name, &attr);
-		if (entry->present)
-			err = add_event(rows, &name, entry->code, entry->config1);
+		xpmu_request_init(&request, &attr, options);
+		xpmu_reason_clear(&text);
+		if (xpmu_map(&mapping))
+			continue;
+
+		say_generic(&text, &attr);
+		err = add_event(rows, &text, options[0].code, mapping.config1);
 	}
 	return err;
 }
@@ -299,7 +308,7 @@ int xpmu_sysfs_setup(struct xpmu *xpmu)
 	groups->list[3] = xpmu->is_raw_type ? NULL : &top_group;
 
 	return add_fields(groups->format, family) ?: add_named_events(groups->events, table) ?:
-	       add_generic_events(groups->events, table);
+	       add_generic_events(groups->events, &xpmu->unit);
 }
 
 void xpmu_sysfs_free(struct xpmu *xpmu)
