@@ -162,7 +162,8 @@ void ppc_program(struct ppc_cpu *cpu, const struct xpmu_plan *plan, u32 config, 
 	if (config | toggled) {
 		ppc_build_image(&image, cpu->unit, plan, plan->running);
 		image.mmcr[PPC_MMCRA] |= cpu->family->sampling_mmcra;
-		if (image.branches && !cpu->image.branches)
+		/* An EBB handler can read the history too. */
+		if ((image.branches && !cpu->image.branches) || (image.user_owned && !was_lent))
 			ppc_clear_branches();
 		/* An EBB handler may have changed any of them. */
 		write_image(cpu, &image, rested || was_lent);

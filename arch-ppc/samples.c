@@ -162,12 +162,21 @@ static bool has_usable_ip(const struct perf_event *event, struct pt_regs *regs, 
 	return !event->attr.exclude_kernel || !is_kernel_addr(perf_instruction_pointer(regs));
 }
 
+/* The interrupt can come after the task has entered the kernel. */
+static bool would_expose_kernel(const struct perf_event_attr *attr, struct pt_regs *regs)
+{
+	return attr->exclude_kernel && !user_mode(regs) &&
+	       (attr->sample_type & PERF_SAMPLE_REGS_INTR ||
+		(attr->sample_type & PERF_SAMPLE_CALLCHAIN && !attr->exclude_callchain_kernel));
+}
+
 bool ppc_fill_sample(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs,
 		     unsigned int isa)
 {
 	u64 wanted = event->attr.sample_type;
 
-	if (wanted & PERF_SAMPLE_IP && !has_usable_ip(event, regs, isa))
+	if ((wanted & PERF_SAMPLE_IP && !has_usable_ip(event, regs, isa)) ||
+	    would_expose_kernel(&event->attr, regs))
 		return false;
 
 	if (wanted & WANTS_ADDRESS) {
