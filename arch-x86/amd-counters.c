@@ -154,8 +154,10 @@ static bool amd_poll(void)
 	return false;
 }
 
+/* Stopping a counter that has just overflowed may cancel its NMI. */
 static u32 amd_ack(void)
 {
+	amd_poll();
 	return this_cpu_xchg(xpmu_x86_cpu.pending, 0);
 }
 
@@ -218,6 +220,14 @@ static bool __init amd_probe(struct xpmu_unit *unit)
 	stride = extended ? 2 : 1;
 	if (!extended)
 		unit->counters &= AMD_COUNTERS(0, 3);
+
+	for (u32 todo = unit->counters; todo;) {
+		unsigned int counter = xpmu_pop_bit(&todo);
+		u64 select;
+
+		if (!rdmsrl_safe(first_select + stride * counter, &select) && select & EVTSEL_EN)
+			xpmu_x86_leave_alone(unit, counter, X86_FIRMWARES);
+	}
 	return true;
 }
 

@@ -43,6 +43,7 @@ struct x86_vendor {
  * @deadline: in jiffies, when they are given up for merged with others
  * @resuming: an NMI must not call the core, though the core thinks that it may
  * @serving: the NMI handler is calling it
+ * @raised: we have sent ourselves an NMI, which freezes nothing
  * @masked: the NMI that is being handled may have masked the next
  */
 struct x86_cpu {
@@ -53,6 +54,7 @@ struct x86_cpu {
 	unsigned long deadline;
 	bool resuming;
 	bool serving;
+	bool raised;
 	bool masked;
 };
 
@@ -64,6 +66,7 @@ extern const struct x86_vendor xpmu_intel_vendor, xpmu_amd_vendor;
 
 /* Whether an MSR keeps the @bits that are written to it; a hypervisor's may not. */
 bool xpmu_x86_msr_works(u32 msr, u64 bits);
+#define X86_FIRMWARES	"the firmware has it counting"
 void xpmu_x86_leave_alone(struct xpmu_unit *unit, unsigned int counter, const char *why);
 
 /* The shared parts of the operations. */
@@ -114,9 +117,13 @@ static __always_inline void x86_end_resume(struct x86_cpu *cpu)
 /* Skid can carry a sample into the kernel, whose addresses the event may not be allowed. */
 static inline enum xpmu_sample x86_judge_skid(const struct perf_event *event, struct pt_regs *regs)
 {
-	bool forbidden = event->attr.exclude_kernel && !user_mode(regs) && !perf_guest_state();
+	if (!event->attr.exclude_kernel || user_mode(regs))
+		return XPMU_SAMPLE_TAKE;
 
-	return forbidden ? XPMU_SAMPLE_RETRY : XPMU_SAMPLE_TAKE;
+	/* A guest's sample has the guest's address, but the host's registers. */
+	if (perf_guest_state() && !(event->attr.sample_type & PERF_SAMPLE_REGS_INTR))
+		return XPMU_SAMPLE_TAKE;
+	return XPMU_SAMPLE_RETRY;
 }
 
 #endif /* XPMU_X86_DRIVER_H */

@@ -16,7 +16,7 @@
 #define ALL_KINDS	GENMASK(8, 2)
 #define EVERYTHING	GENMASK(8, 0)
 
-#define TSX_FILTERS	(PERF_SAMPLE_BRANCH_ABORT_TX | PERF_SAMPLE_BRANCH_IN_TX)
+#define NEEDS_TSX	(PERF_SAMPLE_BRANCH_ABORT_TX | PERF_SAMPLE_BRANCH_IN_TX)
 
 /* Bit 18, the privilege of each entry, is the last that these CPUs can serve. */
 #define SERVED		(GENMASK_ULL(18, 0) & ~(u64)PERF_SAMPLE_BRANCH_CALL_STACK)
@@ -77,7 +77,7 @@ static int check_stack(struct xpmu_mapping *m)
 	if (filters & ~SERVED)
 		return xpmu_refuse(m->reason, -EOPNOTSUPP,
 				   "branch_sample_type: LBR call stacks and counters are not supported");
-	if (filters & TSX_FILTERS && !(m->unit->features & INTEL_HAS_TSX))
+	if (filters & NEEDS_TSX && !(m->unit->features & INTEL_HAS_TSX))
 		return xpmu_refuse(m->reason, -EOPNOTSUPP, "branch_sample_type: this %s has no TSX",
 				   cpu);
 	if (!(filters & (PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_KERNEL)))

@@ -10,9 +10,6 @@
 #define INSTRUCTIONS	0x00c0
 #define BRANCH_MISSES	0x00c5
 
-/* A checkpointed counter that overflows aborts the transaction, and is rolled back. */
-#define MIN_CHECKPOINTED_PERIOD	0x7fffffff
-
 /* In the order of their bits in CPUID. */
 static const struct xpmu_named_event arch_events[] = {
 	{ CYCLES, "UNHALTED_CORE_CYCLES" },
@@ -92,8 +89,8 @@ static int check_flags(struct xpmu_mapping *m, u64 code)
 	if (code & (INTEL_IN_TX | INTEL_IN_TX_CP) && code & EVTSEL_ANY)
 		return xpmu_refuse(m->reason, -EOPNOTSUPP,
 				   "config: in_tx and in_tx_cp do not go with any");
-	if (code & INTEL_IN_TX_CP && attr->sample_period &&
-	    (attr->freq || attr->sample_period < MIN_CHECKPOINTED_PERIOD))
+	/* An overflow aborts the transaction, and a checkpointed counter is then rolled back. */
+	if (code & INTEL_IN_TX_CP && attr->sample_period)
 		return xpmu_refuse(m->reason, -EOPNOTSUPP,
 				   "sample_period: an overflow would undo an in_tx_cp count");
 

@@ -21,6 +21,7 @@
  * @fired: in the NMI, those that have written a record
  * @lbr_is_on: as far as we are concerned; an NMI may have frozen it
  * @lbr_is_frozen: by a flag in IA32_PERF_GLOBAL_STATUS
+ * @kvm_restores: KVM may have put an older @pebs_enable back, as its guest exited
  * @pebs_enable: what IA32_PEBS_ENABLE holds
  * @fixed_ctrl: what IA32_FIXED_CTR_CTRL holds
  * @select: what the event selects hold, by counter
@@ -35,6 +36,7 @@ struct intel_cpu {
 	u32 fired;
 	bool lbr_is_on;
 	bool lbr_is_frozen;
+	bool kvm_restores;
 	u64 pebs_enable;
 	u64 fixed_ctrl;
 	u64 select[INTEL_FIRST_PMC + INTEL_NR_PMCS];
@@ -94,9 +96,20 @@ u32 xpmu_intel_rdpmc(unsigned int counter)
 					   counter - INTEL_FIRST_PMC;
 }
 
-static u64 intel_read(unsigned int counter)
+static s64 read_count(unsigned int counter)
 {
 	return sign_extend64(native_read_pmc(xpmu_intel_rdpmc(counter)), xpmu_intel.sign_bit);
+}
+
+static u64 intel_read(unsigned int counter)
+{
+	s64 value = read_count(counter);
+
+	if (likely(value <= PEBS_RESET) || !(__this_cpu_read(intel_cpus.recording) & BIT(counter)))
+		return value;
+
+	/* Its record may be late, and will then set it back: that must not look like a wrap. */
+	return intel_from_global(read_status()) & BIT(counter) ? PEBS_RESET : read_count(counter);
 }
 
 void xpmu_intel_wipe(unsigned int counter)
@@ -131,12 +144,13 @@ static void intel_reset(const struct xpmu_unit *unit)
 
 static void intel_pause(void)
 {
+	struct x86_cpu *x86 = this_cpu_ptr(&xpmu_x86_cpu);
 	struct intel_cpu *cpu = this_cpu_ptr(&intel_cpus);
 
 	wrmsrl(MSR_CORE_PERF_GLOBAL_CTRL, global_ctrl(0));
 
-	/* In the NMI, the hardware has frozen it. */
-	if (unlikely(cpu->lbr_is_on) && !__this_cpu_read(xpmu_x86_cpu.serving)) {
+	/* In the hardware's own NMI, it is frozen already. */
+	if (unlikely(cpu->lbr_is_on) && (!x86->serving || x86->raised)) {
 		cpu->lbr_is_on = false;
 		xpmu_lbr_stop();
 	}
@@ -178,13 +192,17 @@ static noinline void cleanse(struct intel_cpu *cpu)
 {
 	static const u8 events[CLEANSED_PMCS] = { 0xb5, 0xd2, 0xb1, 0xb1 };
 	u32 counters = xpmu_x86.unit.counters & INTEL_PMCS(0, CLEANSED_PMCS - 1);
-	u64 counts[CLEANSED_PMCS], pebs_enable = cpu->pebs_enable;
+	u64 pebs_enable = cpu->pebs_enable;
+	s64 counts[CLEANSED_PMCS];
 
 	write_pebs_enable(cpu, 0);
 	for (u32 todo = counters; todo;) {
 		unsigned int counter = xpmu_pop_bit(&todo), pmc = counter - INTEL_FIRST_PMC;
 
-		counts[pmc] = intel_read(counter);
+		counts[pmc] = read_count(counter);
+		/* This disarms it, so its event must try again. */
+		if (cpu->recording & BIT(counter) && counts[pmc] >= 0)
+			this_cpu_or(xpmu_x86_cpu.pending, BIT(counter));
 		write_select(counter, events[pmc] | EVTSEL_USR | EVTSEL_OS | EVTSEL_EN);
 		write_count(counter, 0);
 	}
@@ -295,6 +313,10 @@ static void intel_program(const struct xpmu_plan *plan, u32 config, u32 value, u
 	struct intel_cpu *cpu = this_cpu_ptr(&intel_cpus);
 
 	x86_note_program(plan);
+	if (unlikely(cpu->kvm_restores) && !in_nmi()) {
+		cpu->kvm_restores = false;
+		wrmsrl(MSR_IA32_PEBS_ENABLE, cpu->pebs_enable);
+	}
 	if (config)
 		configure(cpu, plan, config);
 	if (unlikely(cpu->recording | (cpu->pebs & plan->running)))
@@ -340,16 +362,19 @@ static u32 intel_ack(void)
 {
 	struct intel_cpu *cpu = this_cpu_ptr(&intel_cpus);
 	bool only_a_record = __this_cpu_read(xpmu_x86_cpu.pending) == PEBS_BUFFER;
+	struct pebs_drained drained = {};
 
 	/* The interrupt is masked, so what has overflowed since it came will raise none. */
 	u32 flagged = intel_from_global(take_flags(cpu)) & cpu->recording;
 
 	if (cpu->recording) {
-		cpu->fired = xpmu_pebs_drain(cpu->recording, flagged, only_a_record);
+		drained = xpmu_pebs_drain(cpu->recording, flagged, only_a_record);
+		cpu->fired = drained.fired;
 		if (flagged & cpu->fired)
 			clear_status(intel_to_global(flagged & cpu->fired));
 	}
-	return (this_cpu_xchg(xpmu_x86_cpu.pending, 0) & ~PEBS_BUFFER) | cpu->fired;
+	return (this_cpu_xchg(xpmu_x86_cpu.pending, 0) & ~PEBS_BUFFER) | drained.fired |
+	       drained.doubtful;
 }
 
 static enum xpmu_sample intel_sample(struct perf_event *event, struct perf_sample_data *data,
@@ -383,6 +408,7 @@ struct perf_guest_switch_msr *xpmu_intel_guest_msrs(int *nr, void *kvm_pmu)
 		.msr = MSR_IA32_PEBS_ENABLE,
 		.host = cpu->pebs_enable,
 	};
+	cpu->kvm_restores |= !!cpu->guest_msrs[1].host;
 	*nr = intel_has(INTEL_HAS_PEBS) ? 2 : 1;
 	return cpu->guest_msrs;
 }

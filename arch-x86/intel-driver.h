@@ -73,6 +73,20 @@ bool xpmu_x86_rewind(unsigned long *ip, unsigned long from, unsigned long to, bo
 u64 xpmu_intel_data_source(enum intel_pebs_kind kind, u64 source);
 
 /* pebs.c */
+
+/* A record resets its counter: to this, or totals would lose the recorded event. */
+#define PEBS_RESET	1
+
+/**
+ * struct pebs_drained - whose records the buffer held
+ * @fired: counters that have one of their own
+ * @doubtful: counters that may have caused one, which says too little to be used
+ */
+struct pebs_drained {
+	u32 fired;
+	u32 doubtful;
+};
+
 bool xpmu_pebs_alloc(void);
 void xpmu_pebs_free(void);
 void xpmu_pebs_reset(void);
@@ -80,10 +94,9 @@ void xpmu_pebs_reset(void);
 bool xpmu_pebs_discard(void);
 /*
  * Take the records of the @enabled counters, of which the @overflowed still have
- * their flag set. Returns those that have one. If @froze_lbr, the first record
- * is what froze it.
+ * their flag set. If @froze_lbr, the first record is what froze it.
  */
-u32 xpmu_pebs_drain(u32 enabled, u32 overflowed, bool froze_lbr);
+struct pebs_drained xpmu_pebs_drain(u32 enabled, u32 overflowed, bool froze_lbr);
 /* The backend's sample operation, for an event that uses PEBS. */
 enum xpmu_sample xpmu_pebs_sample(struct perf_event *event, u64 config,
 				  struct perf_sample_data *data, struct pt_regs **regs);

@@ -153,15 +153,16 @@ static void __init drop_what_is_broken(struct xpmu_unit *unit)
 	}
 }
 
-/* The shared code looks at the general counters; their global enables must survive too. */
+/* An encoding alone, without the global enable, is what a crashed kernel has left. */
 static void __init find_firmware(struct xpmu_unit *unit)
 {
-	u64 fixed_ctrl = 0, select;
+	u64 global_ctrl = 0, fixed_ctrl = 0, select;
 
+	rdmsrl_safe(MSR_CORE_PERF_GLOBAL_CTRL, &global_ctrl);
 	if (unit->counters & INTEL_FIXED)
 		rdmsrl_safe(MSR_CORE_PERF_FIXED_CTR_CTRL, &fixed_ctrl);
 
-	for (u32 todo = unit->counters; todo;) {
+	for (u32 todo = unit->counters & intel_from_global(global_ctrl); todo;) {
 		unsigned int counter = xpmu_pop_bit(&todo);
 		u32 msr = MSR_ARCH_PERFMON_EVENTSEL0 + counter - INTEL_FIRST_PMC;
 
@@ -174,7 +175,7 @@ static void __init find_firmware(struct xpmu_unit *unit)
 			continue;
 		}
 		xpmu_intel.foreign |= intel_to_global(BIT(counter));
-		xpmu_x86_leave_alone(unit, counter, "the firmware has it counting");
+		xpmu_x86_leave_alone(unit, counter, X86_FIRMWARES);
 	}
 }
 

@@ -31,6 +31,12 @@ static u64 read_msr(u32 msr)
 	return value;
 }
 
+/* With flags in its top bits, what it holds now could fault if it were written back. */
+static bool __init holds_address(u32 msr)
+{
+	return !wrmsrl_safe(msr, 0) && xpmu_x86_msr_works(msr, 0xffff);
+}
+
 bool __init xpmu_lbr_probe(void)
 {
 	const struct intel_model *model = xpmu_intel.model;
@@ -44,9 +50,8 @@ bool __init xpmu_lbr_probe(void)
 	/* Firmware can leave it on, and then it overwrites what we write. */
 	if (control & RECORDING)
 		xpmu_lbr_stop();
-	return !rdmsrl_safe(MSR_LBR_TOS, &control) &&
-	       xpmu_x86_msr_works(model->lbr_from + last, 0xffff) &&
-	       xpmu_x86_msr_works(model->lbr_to + last, 0xffff);
+	return !rdmsrl_safe(MSR_LBR_TOS, &control) && holds_address(model->lbr_from + last) &&
+	       holds_address(model->lbr_to + last);
 }
 
 void xpmu_lbr_start(void)

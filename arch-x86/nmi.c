@@ -3,6 +3,9 @@
  * An NMI does not say where it is from, and ours can come long after its counter
  * was reloaded or stopped. So each overflow, whenever it is noticed, entitles us
  * to one NMI; any other is passed on.
+ *
+ * An NMI that finds overflows pending serves them, unless the core is at work or
+ * resuming. Then they stay pending, and the resume ends by raising another.
  */
 #include <linux/jiffies.h>
 #include <linux/kprobes.h>
@@ -32,24 +35,37 @@ void xpmu_x86_notice(u32 overflows)
 void xpmu_x86_raise_nmi(void)
 {
 	expect(1);
+	this_cpu_write(xpmu_x86_cpu.raised, true);
 	__apic_send_IPI_mask(cpumask_of(smp_processor_id()), NMI_VECTOR);
 }
 
 static bool claim(struct x86_cpu *cpu, struct pt_regs *regs)
 {
-	if (!cpu->expected)
+	if (!cpu->expected && !cpu->pending)
 		return false;
 
 	if (cpu->pending && !cpu->resuming) {
 		cpu->serving = true;
 		xpmu_overflow(&xpmu_x86, regs);
 		cpu->serving = false;
+		cpu->raised = false;
 	}
 
 	/* Overflows that come together mostly share an NMI, and only one more can be latched. */
 	cpu->expected = cpu->expected > 1;
 	inc_irq_stat(apic_perf_irqs);
 	return true;
+}
+
+/* The counters may have run on while it was masked, and overflowed without a word. */
+static void unmask_late(struct x86_cpu *cpu)
+{
+	u32 known = cpu->pending;
+
+	x86_unmask_nmi(cpu);
+	xpmu_x86_vendor->poll();
+	if (cpu->pending != known)
+		xpmu_x86_raise_nmi();
 }
 
 static int handle_nmi(unsigned int type, struct pt_regs *regs)
@@ -67,7 +83,8 @@ static int handle_nmi(unsigned int type, struct pt_regs *regs)
 	cpu->masked = true;
 	ours = xpmu_x86_vendor->poll();
 	ours |= claim(cpu, regs);
-	x86_unmask_nmi(cpu);
+	if (cpu->masked)
+		unmask_late(cpu);
 	return ours ? NMI_HANDLED : NMI_DONE;
 }
 

@@ -6,6 +6,7 @@
  */
 #include <linux/bitfield.h>
 #include <linux/gfp.h>
+#include <linux/log2.h>
 #include <linux/sched/task_stack.h>
 #include <asm/cpu_entry_area.h>
 #include <asm/tlbflush.h>
@@ -114,9 +115,8 @@ void xpmu_pebs_reset(void)
 	store->pebs_interrupt_threshold = base + record_size();
 	store->pebs_absolute_maximum = base + rounddown(PAGE_SIZE, record_size());
 
-	/* A record resets its counter: to 1, or totals would lose the recorded event. */
 	for (unsigned int pmc = 0; pmc < INTEL_NR_PMCS; pmc++)
-		store->pebs_event_reset[pmc] = 1;
+		store->pebs_event_reset[pmc] = PEBS_RESET;
 	wrmsrl(MSR_IA32_DS_AREA, (unsigned long)&get_cpu_entry_area(cpu)->cpu_debug_store);
 }
 
@@ -146,13 +146,19 @@ static u32 owners_of(const struct pebs_record *record, u32 enabled, u32 next)
 	return xpmu_intel.pebs_format >= 3 ? flagged : flagged & ~next ?: flagged;
 }
 
-u32 xpmu_pebs_drain(u32 enabled, u32 overflowed, bool froze_lbr)
+/* Before format 3, events that are only close together can share one record. */
+static bool is_certain(u32 owners)
+{
+	return xpmu_intel.pebs_format >= 3 ? owners : is_power_of_2(owners);
+}
+
+struct pebs_drained xpmu_pebs_drain(u32 enabled, u32 overflowed, bool froze_lbr)
 {
 	struct debug_store *store = this_cpu_ptr(&cpu_debug_store);
 	const void *first = (void *)(unsigned long)store->pebs_buffer_base;
 	const void *at = (void *)(unsigned long)store->pebs_index;
 	struct pebs_cpu *cpu = this_cpu_ptr(&pebs_cpus);
-	u32 fired = 0;
+	struct pebs_drained drained = {};
 
 	for (u32 todo = enabled; todo;)
 		cpu->record[xpmu_pop_bit(&todo)] = NULL;
@@ -162,7 +168,12 @@ u32 xpmu_pebs_drain(u32 enabled, u32 overflowed, bool froze_lbr)
 		u32 owners = owners_of(record, enabled, overflowed);
 
 		overflowed = intel_from_global(record->status);
-		fired |= owners;
+		if (!is_certain(owners)) {
+			drained.doubtful |= owners ?: enabled;
+			continue;
+		}
+
+		drained.fired |= owners;
 		while (owners)
 			cpu->record[xpmu_pop_bit(&owners)] = record;
 	}
@@ -170,7 +181,7 @@ u32 xpmu_pebs_drain(u32 enabled, u32 overflowed, bool froze_lbr)
 	/* The counters are paused, so the records will last. */
 	store->pebs_index = store->pebs_buffer_base;
 	cpu->in_step = froze_lbr ? first : NULL;
-	return fired;
+	return drained;
 }
 
 static void load_registers(struct pt_regs *regs, const struct pebs_record *record)

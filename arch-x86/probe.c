@@ -90,10 +90,6 @@ static void __init release_counters(u32 counters)
 /* Reserve a general counter, or say what is in the way. */
 static const char *__init acquire(u32 select, u32 count)
 {
-	u64 value;
-
-	if (!rdmsrl_safe(select, &value) && value & EVTSEL_EN)
-		return "the firmware has it counting";
 	if (!xpmu_x86_msr_works(count, 0xffff))
 		return "it does not work";
 

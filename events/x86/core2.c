@@ -46,6 +46,7 @@ static const struct intel_precise precise[] = {
 /* AJ67, AJ68, AJ69, AJ106: records at the wrong privilege, late, or with the LBR not frozen. */
 static const struct intel_defect defects[] = {
 	{ INTEL_MODEL(0x0f), INTEL_HAS_PEBS, INTEL_NEVER_FIXED },
+	{ INTEL_MODEL(0x16), INTEL_HAS_PEBS, INTEL_NEVER_FIXED },	/* AR63, AR64 */
 };
 
 static const struct intel_model model = {
