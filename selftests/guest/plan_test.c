@@ -363,7 +363,7 @@ static const char *disagreement(struct group *group, const struct xpmu_answer *a
 }
 
 FIXTURE(plan) {
-	char blamed[GROUPS * 32];
+	char blamed[GROUPS * 64];
 };
 
 FIXTURE_SETUP(plan)
@@ -411,7 +411,7 @@ TEST_F_TIMEOUT(plan, agrees_with_the_kernel, 6000)
 		accepted += answer->fits;
 		reordered += answer->fits && answer->reordered;
 		if (!answer->fits)
-			sprintf(strchr(self->blamed, '\0'), "[%.29s]", answer->resource);
+			sprintf(strchr(self->blamed, '\0'), "[%.61s]", answer->resource);
 		xpmu_answer_free(answer);
 	}
 

@@ -41,7 +41,7 @@ static void show_extra_msrs(struct seq_file *seq, const u64 *selects, int nr)
 		const char *name;
 	} extras[] = {
 		{ { 0x01b7, 0x01b7 }, MSR_OFFCORE_RSP_0, "MSR_OFFCORE_RSP_0" },
-		{ { 0x01bb, 0x02b7 }, MSR_OFFCORE_RSP_1, "MSR_OFFCORE_RSP_1" },
+		{ { 0x01bb, 0x01bb }, MSR_OFFCORE_RSP_1, "MSR_OFFCORE_RSP_1" },
 		{ { 0x100b, 0x01cd }, MSR_PEBS_LD_LAT_THRESHOLD, "MSR_PEBS_LD_LAT" },
 		{ { 0x01c6, 0x01c6 }, MSR_PEBS_FRONTEND, "MSR_PEBS_FRONTEND" },
 	};

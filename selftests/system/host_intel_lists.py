@@ -33,9 +33,6 @@ EXCEPTIONS = [
     ("skylake|skylakex|cascadelakex", r"INST_RETIRED\.TOTAL_CYCLES_PS", {1}),
 ]
 
-# With no value for their MSR, these would count nothing.
-INCOMPLETE = r"OFFCORE_RESPONSE"
-
 
 @functools.cache
 def events_of(name):
@@ -48,6 +45,11 @@ def events_of(name):
 def mapper(question, subject, lines):
     return subprocess.run([host.c_programs() / "mapper", question, subject], input=lines,
                           capture_output=True, text=True, check=True).stdout
+
+
+def is_general(event):
+    """With no value for its MSR, the bare OFFCORE_RESPONSE would count nothing."""
+    return not event["Counter"].startswith("Fixed") and event["EventName"] != "OFFCORE_RESPONSE"
 
 
 def number(event, key):
@@ -70,9 +72,7 @@ class Lists(CommandTest):
     def each_list(self):
         for cpu, names in LISTS.items():
             for name in names:
-                events = [event for event in events_of(name)
-                          if not event["Counter"].startswith("Fixed")
-                          and not re.fullmatch(INCOMPLETE, event["EventName"])]
+                events = list(filter(is_general, events_of(name)))
                 self.assertGreater(len(events), 250)
                 yield cpu, name, events
 

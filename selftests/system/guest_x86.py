@@ -1,0 +1,197 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Real perf on x86, taking the PMU over, and xpmu beside the stock driver."""
+import re
+import tempfile
+import unittest
+from pathlib import Path
+
+from rig.guest import Guest, capture
+from rig.targets import X86_64
+
+from . import host_intel_lists as lists
+from .batch import Batch
+
+LENGTH = 400_000_000
+SYSFS = "/sys/bus/event_source/devices/cpu"
+
+# Where docs/x86.md says that xpmu differs.
+DIFFERENT = "|".join([
+    r"branches 0x(80|100|200)$",  # TSX filters on a CPU without it: stock records nothing
+    r"branches 0x800$",  # LBR call stacks
+    r"^(nehalem|westmere) .* branches 0x2000$",  # direct calls: stock records nothing
+    r"exclude 110000",  # every privilege level excluded
+    r"^core2 .*/format/any$",  # stock lists this bit, which Core 2 reserves
+])
+
+
+class Westmere(Batch):
+    target = X86_64
+    cpu = "westmere"
+
+    def assert_profile(self):
+        for symbol, share in ("three_quarters", 75), ("one_quarter", 25):
+            self.assertAlmostEqual(float(re.search(rf"([\d.]+)%.* {symbol}", self.said)[1]), share,
+                                   delta=2)
+
+    def test_perf_stat(self):
+        """perf stat -x, -e cycles,instructions,r5300c0,cpu/event=0xc0,cmask=1/ workload 2>&1 |
+           cut -d, -f1"""
+        self.assertEqual([round(int(count) / LENGTH, 2) for count in self.said.split()], [1] * 4)
+
+    def test_perf_record(self):
+        """xpmu why -- perf record -q -g -d workload; perf report -q --no-children -g none"""
+        self.assertRegex(self.said, "^xpmu: all is well")
+        self.assert_profile()
+
+    def test_precise_cycles(self):
+        """perf record -q -e cycles:pp workload; perf report -q"""
+        self.assert_profile()
+
+    def test_precise_branches_are_all_on_branches(self):
+        """perf record -q -e branches:upp -c 100003 workload; perf script -F misc,ip,sym,symoff"""
+        places = re.findall(r"(?:three_quarters|one_quarter)\+0x\w+", self.said)
+        self.assertGreater(len(places), 1900)
+        self.assertEqual(len(set(places)), 2, set(places))
+
+    def test_branch_stacks(self):
+        """perf record -q -b workload; perf report -q --sort symbol_from,symbol_to"""
+        self.assert_profile()
+
+    def test_data_addresses(self):
+        """perf record -q -d -W -e cpu/mem-loads,ldlat=3,period=1009/upp ls -R /sys/bus >/dev/null
+           perf script -F addr,weight,data_src"""
+        rows = re.findall(r"^ *([1-9a-f]\w+) +\w+ \|OP LOAD\|LVL L[13].* (\d+)$", self.said, re.M)
+        self.assertGreater(len(rows), 20, self.said[:500])
+        self.assertEqual(len(rows), len(self.said.splitlines()))
+        self.assertLessEqual({weight for _, weight in rows}, {"4", "64"})
+
+    def test_unprivileged_samples_have_no_kernel_address(self):
+        """su user -c 'perf record -q -b -I -e cycles:u,instructions:upp -c 2003 -o /tmp/users \\
+               ls -R /sys/bus >/dev/null'
+           perf script -f -i /tmp/users -F ip,brstack,iregs"""
+        self.assertGreater(self.said.count("IP:0x"), 200)
+        self.assertEqual(re.findall(r"(?:^\s*|/0x| 0x|[IS]P:0x)(ffff[0-9a-f]{12})\b", self.said,
+                                    re.M), [])
+
+
+class Boot(unittest.TestCase):
+    maxDiff = None
+
+    def shell(self, command, cpu="westmere", *properties, **options):
+        output, result = capture(Guest(X86_64, cpu, command=command, cpu_properties=properties,
+                                       **options))
+        self.assertEqual((result.fault, result.status), ("", 0), output + result.report())
+        return output, result.kernel_log
+
+    def test_unknown_cpu_is_left_to_stock_unless_forced(self):
+        who = f"cat {SYSFS}/caps/xpmu_table 2>/dev/null; perf stat -e instructions true 2>&1"
+        output, log = self.shell(who, "skylake", "model=0x3d")
+        self.assertRegex(output, r"^\n Perf(?s:.*)\d{5} +instructions")
+        self.assertIn("no table for CPUID signature 0x000306d3", log)
+
+        output, _ = self.shell(who, "skylake", "model=0x3d", append="xpmu.cpu=intel-arch")
+        self.assertRegex(output, r"^intel-arch\n(?s:.*)\d{5} +instructions")
+
+    def test_version_1_is_left_to_stock(self):
+        _, log = self.shell(f"! test -e {SYSFS}/caps/xpmu_table", "core2", "pmu-model=core")
+        self.assertIn("no performance monitoring of version 2 or later", log)
+
+    def test_k8_has_the_table_of_family_10h(self):
+        output, _ = self.shell(f"cat {SYSFS}/caps/xpmu_table", "amd-10h", "pmu-model=k8", "family=15")
+        self.assertEqual(output, "amd-10h\n")
+
+    def test_counters_come_from_cpuid(self):
+        group = ",".join(["branches"] * 8)
+        output, _ = self.shell(f"xpmu plan '{{{group}}}' >/dev/null && "
+                               f"perf stat -x, -e '{{{group}}}' true 2>&1 | cut -d, -f1 | uniq -c",
+                               "skylake", "pmu-counters=8")
+        self.assertRegex(output, r"^ *8 [1-9]\d+\n$")
+
+    def test_errata_turn_pebs_and_the_lbr_off(self):
+        for cpu, property_, precise, why in [("core2", "model=15", 0, "PEBS is off"),
+                                             ("sandybridge", "ucode-rev=0x100000000", 0, "PEBS is"),
+                                             ("bonnell", "stepping=2", 1, "the LBR is off")]:
+            output, log = self.shell(f"cat {SYSFS}/caps/max_precise", cpu, property_)
+            self.assertEqual(output, f"{precise}\n")
+            self.assertIn(why, log)
+
+    def test_missing_lbr_is_named(self):
+        for fault in "fault", "zero":
+            output, _ = self.shell("perf record -b true 2>/dev/null; xpmu why", "westmere",
+                                   f"pmu-lbr={fault}")
+            self.assertIn("sample_type: this westmere has no LBR that works", output)
+
+    def test_firmwares_counters_are_left_alone(self):
+        registers = "cat /sys/kernel/debug/xpmu_registers"
+        output, log = self.shell(f"{registers}; perf stat -e cycles,branches,branches,branches "
+                                 f"-x, true 2>&1 | cut -d, -f5; {registers}", "westmere",
+                                 "pmu-firmware=0x200000001")
+        before, shares, after = re.fullmatch(r"(.*?CTRL 0x2\w+\n)([\d.\n]+)(.*)", output,
+                                             re.S).groups()
+        self.assertIn("IA32_PERFEVTSEL0", before)
+        self.assertEqual((shares.split().count("100.00") < 4, after), (True, before))
+        for counter in "PMC0", "FIXED_CTR1":
+            self.assertIn(f"leaving {counter} alone: the firmware has it counting", log)
+
+    def test_lockup_detector_runs_moves_and_is_named(self):
+        """r200 is for the fixed counter that it is on."""
+        output, log = self.shell(
+            "echo 1 >/proc/sys/kernel/watchdog_thresh; grep PMI /proc/interrupts\n"
+            "perf stat -x, -e r200 sh -c 'workload; workload; workload' 2>&1 | cut -d, -f5\n"
+            "grep PMI /proc/interrupts\n"
+            "xpmu why -- perf stat -e '{cycles,rc4,rc4,rc4,rc4}' true 2>/dev/null",
+            append="nmi_watchdog=1")
+        self.assertIn("NMI watchdog: Enabled", log)
+        before, after = map(int, re.findall(r"PMI: +(\d+)", output))
+        self.assertGreater(after, before)
+        self.assertIn("\n100.00\n", output)
+        self.assertRegex(output, "starved.*pinned cycles")
+
+    def test_late_freeze_misleads_it_no_more_than_stock(self):
+        reports = {driver: re.findall(r"exact=(\d+) exact_and_wrong=(\d+)", self.shell(
+            "precise_report", "westmere", "pmu-late-freeze=on", driver=driver)[0])
+            for driver in ("xpmu", "stock")}
+        print(f"late LBR freeze, (exact, exact and wrong): {reports}")
+        self.assertEqual(len(reports["xpmu"]), 4)
+        for ours, stocks in zip(reports["xpmu"], reports["stock"], strict=True):
+            self.assertGreater(int(ours[0]), 200)
+            self.assertLessEqual(int(ours[1]), int(stocks[1]))
+
+    def describe(self, cpu, driver, events):
+        with tempfile.TemporaryDirectory() as work:
+            Path(work, "events").write_text("".join("%x %x %d\n" % event for event in events))
+            output, _ = self.shell("describe_pmu </files/events", cpu, driver=driver,
+                                   files=(Path(work, "events"),))
+        return dict(map(without_placement, output.splitlines()))
+
+    def test_encodings_and_sysfs_include_the_stock_drivers(self):
+        for cpu in X86_64.machines:
+            listed = [event for name in lists.LISTS.get(cpu, [])[:1]
+                      for event in lists.events_of(name) if lists.is_general(event)]
+            events = [(lists.code_of(event), lists.number(event, "MSRValue"),
+                       min(lists.number(event, "PEBS"), 1)) for event in listed]
+            ours, stocks = (self.describe(cpu, driver, events) for driver in ("xpmu", "stock"))
+            served = {key: value for key, value in stocks.items() if value != "refused"}
+            self.assertGreater(len(served), 35 + len(events) * 3 // 4)
+            self.assertEqual({key: (ours.get(key), value) for key, value in served.items()
+                              if ours.get(key) != value and not re.search(DIFFERENT, f"{cpu} {key}")},
+                             {}, cpu)
+
+
+def without_placement(line):
+    """A line of describe_pmu as a key and a value, less what depends on the counter chosen."""
+    if line.startswith("/"):
+        path, _, text = line.partition(" ")
+        if "/events/" in path and "=" in text:
+            terms = (term.partition("=") for term in text.split(","))
+            text = {name: int(value or "1", 0) for name, _, value in terms if value != "0x0"}
+        return path, text
+
+    key, _, dump = line.partition(": ")
+    words = dump.split()
+    registers = {name.rstrip("0123456789") if "MSR" not in name else name: int(value, 16)
+                 for name, value in zip(words[::2], words[1::2])}
+    registers.pop("IA32_PERF_GLOBAL_CTRL", None)
+    if pebs := registers.get("IA32_PEBS_ENABLE"):
+        registers["IA32_PEBS_ENABLE"] = (pebs & 0xf != 0, pebs >> 32 & 0xf != 0, pebs >> 63)
+    return key, registers or dump
