@@ -43,6 +43,8 @@ enum xpmu_sample {
  *	plan->running says. Not called if all three are empty.
  * @read: a counter's value, paused or not
  * @ack: while paused, return and clear the overflow flags
+ * @increment: optional. Add 1 to each of these running counters, which have raw
+ *	code 0. The self-test then relies on no event of the CPU's.
  * @sample: optional. Add what the hardware knows to a sample, and judge it. It
  *	may point @regs at better ones, which must last until the next call.
  * @switch_task: optional. A task comes in while an event samples branches.
@@ -63,6 +65,7 @@ struct xpmu_ops {
 	void (*program)(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled);
 	u64 (*read)(unsigned int counter);
 	u32 (*ack)(void);
+	void (*increment)(u32 counters);
 	enum xpmu_sample (*sample)(struct perf_event *event, struct perf_sample_data *data,
 				   struct pt_regs **regs);
 	void (*switch_task)(void);
@@ -80,24 +83,32 @@ struct xpmu_ops {
  * @unit: the table, as corrected by probing
  * @cpus: the CPUs that have it, online or not
  * @is_raw_type: it is the machine's only kind of CPU PMU, and takes PERF_TYPE_RAW
+ * @polled: those of @cpus on which no overflow interrupt arrives. The self-test adds to it.
+ * @untestable: counters that may count in user space only, which the self-test passes over
  * @pmu: perf's side; the backend may set parent, capabilities, attr_update and what
  *	lets user space read counters
  * @cpu: the core's state
+ * @tested: the CPUs that have had their self-test
  * @hotplug: the core's hotplug instance
+ * @first_online: and that of the self-test
  * @power: its notifier of idle and sleep
  * @reboot: and that of shutdown
  *
- * The backend allocates it zeroed, and fills in the first four.
+ * The backend allocates it zeroed, and fills in the first six.
  */
 struct xpmu {
 	const struct xpmu_ops *ops;
 	struct xpmu_unit unit;
 	cpumask_t cpus;
 	bool is_raw_type;
+	cpumask_t polled;
+	u32 untestable;
 
 	struct pmu pmu;
 	struct xpmu_cpu __percpu *cpu;
+	cpumask_t tested;
 	struct hlist_node hotplug;
+	struct hlist_node first_online;
 	struct notifier_block power;
 	struct notifier_block reboot;
 };

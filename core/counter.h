@@ -68,7 +68,7 @@ static __always_inline void xpmu_program(struct xpmu_cpu *cpu, u32 running)
 		cpu->started = running;
 		cpu->ops->program(plan, config, value, toggled);
 	}
-	if (unlikely(running & cpu->unpolled))
+	if (unlikely(running & cpu->watched))
 		xpmu_poll_start(cpu);
 }
 
@@ -150,6 +150,10 @@ static inline u64 xpmu_sampling_distance(const struct xpmu_cpu *cpu, struct perf
 	/* perf asks for a new period by zeroing what is left; an owed sample is due now. */
 	if (local64_read(&hw->period_left) <= 0 && !to_xpmu_event(event)->owes_sample)
 		xpmu_next_period(event);
+
+	/* An overflow that nobody serves could stop the counters, or jam a line. */
+	if (unlikely(cpu->polled))
+		return cpu->unit.max_period;
 
 	left = local64_read(&hw->period_left);
 	if (likely(left >= least))

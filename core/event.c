@@ -73,6 +73,20 @@ static bool is_ours(struct perf_event *event)
 	}
 }
 
+/* What the hardware records, it records at an overflow. */
+static int check_timer_suffices(struct perf_event *event, struct xpmu_reason *reason)
+{
+	const struct cpumask *polled = &to_xpmu(event->pmu)->polled;
+	unsigned int cpu = event->cpu < 0 ? cpumask_first(polled) : event->cpu;
+
+	if (cpu >= nr_cpu_ids || !cpumask_test_cpu(cpu, polled) ||
+	    !(event->attr.precise_ip || has_branch_stack(event)))
+		return 0;
+
+	return xpmu_refuse(reason, -EOPNOTSUPP, "%s: CPU %u has no overflow interrupt",
+			   event->attr.precise_ip ? "precise_ip" : "sample_type", cpu);
+}
+
 static int check_event(struct perf_event *event, struct draft *draft)
 {
 	struct xpmu *xpmu = to_xpmu(event->pmu);
@@ -91,7 +105,7 @@ static int check_event(struct perf_event *event, struct draft *draft)
 				   xpmu->unit.table->name);
 
 	xpmu_request_init(&draft->request, &event->attr, draft->options);
-	return xpmu_map(&mapping);
+	return xpmu_map(&mapping) ?: check_timer_suffices(event, reason);
 }
 
 static int add_member(struct perf_event *event, struct perf_event *member,

@@ -178,7 +178,7 @@ int xpmu_offer(struct xpmu_mapping *m, struct xpmu_option *option)
 
 	option->counters &= m->unit->counters;
 	m->offered |= option->counters;
-	option->counters &= ~(unable_to_sample(m) | unable_to_filter(m));
+	option->counters &= ~(m->unit->dead | unable_to_sample(m) | unable_to_filter(m));
 
 	/* Dropping an option quietly would make the allocator miss. */
 	if (option->counters && !xpmu_request_add(m->request, option))
@@ -229,7 +229,10 @@ static int check_options(const struct xpmu_mapping *m)
 	if (!m->offered)
 		return xpmu_refuse(m->reason, -EINVAL, "config: no counter of this %s can count it",
 				   m->unit->table->name);
-	if (!(m->offered & ~unable_to_sample(m)))
+	if (!(m->offered & ~m->unit->dead))
+		return xpmu_refuse(m->reason, -EOPNOTSUPP, "config: its counters do not move: %s",
+				   xpmu_why_dead(m->unit));
+	if (!(m->offered & ~m->unit->dead & ~unable_to_sample(m)))
 		return xpmu_refuse(m->reason, -EOPNOTSUPP,
 				   "sample_period: no counter that counts it can sample");
 	return xpmu_refuse(m->reason, -EOPNOTSUPP, "%s: no counter that suits it can filter",

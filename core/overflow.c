@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The overflow loop. */
+#include <linux/math64.h>
 #include <linux/sched/clock.h>
 
 #include "counter.h"
@@ -19,6 +20,18 @@ static enum xpmu_sample ask_backend(struct xpmu_cpu *cpu, struct perf_event *eve
 	return verdict;
 }
 
+static __always_inline void deliver(struct xpmu_cpu *cpu, struct perf_event *event,
+				    enum xpmu_sample verdict, struct perf_sample_data *data,
+				    struct pt_regs *regs)
+{
+	/* perf may read, stop or start the event from here, so it must be running. */
+	xpmu_start(cpu, event);
+	xpmu_update_userpage(event);
+	if (verdict == XPMU_SAMPLE_TAKE ? perf_event_overflow(event, data, regs) :
+	    verdict == XPMU_SAMPLE_DROP && perf_event_account_interrupt(event))
+		xpmu_stop(cpu, event);
+}
+
 static void take_sample(struct xpmu_cpu *cpu, struct perf_event *event, struct pt_regs *regs)
 {
 	enum xpmu_sample verdict = XPMU_SAMPLE_TAKE;
@@ -31,13 +44,7 @@ static void take_sample(struct xpmu_cpu *cpu, struct perf_event *event, struct p
 		to_xpmu_event(event)->owes_sample = false;
 		xpmu_next_period(event);
 	}
-
-	/* perf may read, stop or start the event from here, so it must be running. */
-	xpmu_start(cpu, event);
-	xpmu_update_userpage(event);
-	if (verdict == XPMU_SAMPLE_TAKE ? perf_event_overflow(event, &data, regs) :
-	    verdict == XPMU_SAMPLE_DROP && perf_event_account_interrupt(event))
-		xpmu_stop(cpu, event);
+	deliver(cpu, event, verdict, &data, regs);
 }
 
 /*
@@ -55,6 +62,48 @@ static void serve(struct xpmu_cpu *cpu, struct perf_event *event, struct pt_regs
 	}
 }
 
+/* The sample stands for all the periods that have ended since the last. */
+static void take_late_sample(struct xpmu_cpu *cpu, struct perf_event *event, struct pt_regs *regs)
+{
+	struct hw_perf_event *hw = &event->hw;
+	u64 overrun = -local64_read(&hw->period_left), period = hw->sample_period, rest;
+	struct perf_sample_data data;
+
+	div64_u64_rem(overrun, period, &rest);
+	local64_set(&hw->period_left, period - rest);
+	to_xpmu_event(event)->owes_sample = false;
+
+	/* In frequency mode, perf works out the rate of events from the last period. */
+	hw->last_period += overrun - rest;
+	perf_sample_data_init(&data, 0, hw->last_period);
+	deliver(cpu, event, XPMU_SAMPLE_TAKE, &data, regs);
+
+	/* It may also have cut this period short, and begun another. */
+	hw->last_period = local64_read(&hw->period_left) == period - rest ? period :
+									     hw->sample_period;
+}
+
+/* A timer falls anywhere, and the event may not be about that place. */
+static bool is_excluded(const struct perf_event *event, struct pt_regs *regs)
+{
+	return !regs || (user_mode(regs) ? event->attr.exclude_user : event->attr.exclude_kernel);
+}
+
+void xpmu_serve_by_timer(struct xpmu_cpu *cpu, u32 counters, struct pt_regs *regs)
+{
+	while (counters &= cpu->plan.running) {
+		struct perf_event *event = to_perf_event(cpu->plan.event[xpmu_pop_bit(&counters)]);
+
+		xpmu_stop(cpu, event);
+		if (to_xpmu_event(event)->owes_sample && !is_excluded(event, regs)) {
+			take_late_sample(cpu, event, regs);
+		} else {
+			xpmu_start(cpu, event);
+			xpmu_update_userpage(event);
+		}
+	}
+}
+
 bool xpmu_overflow(struct xpmu *xpmu, struct pt_regs *regs)
 {
 	struct xpmu_cpu *cpu = this_cpu_ptr(xpmu->cpu);
@@ -66,6 +115,8 @@ bool xpmu_overflow(struct xpmu *xpmu, struct pt_regs *regs)
 		return false;
 
 	if (unlikely(cpu->pauses)) {
+		if (cpu->on_trial)
+			return xpmu_selftest_interrupt(cpu);
 		cpu->deferred = true;
 		return true;
 	}

@@ -20,6 +20,8 @@ static char *forced_cpu;
 module_param_named(cpu, forced_cpu, charp, 0444);
 MODULE_PARM_DESC(cpu, "use this table, whatever the CPU says it is");
 
+static enum cpuhp_state selftest_state;
+
 bool xpmu_enabled(void)
 {
 	return enable;
@@ -93,6 +95,8 @@ static int xpmu_cpu_starting(unsigned int number, struct hlist_node *node)
 	cpu->started = 0;
 	xpmu_plan_init(&cpu->plan, xpmu->unit.counters, xpmu->unit.table->resources.item);
 	xpmu_poll_init(cpu);
+	if (cpumask_test_cpu(number, &xpmu->polled))
+		xpmu_poll_always(cpu);
 	xpmu_share_join(xpmu, number);
 
 	xpmu->ops->reset(&xpmu->unit);
@@ -115,6 +119,19 @@ static int xpmu_cpu_dying(unsigned int number, struct hlist_node *node)
 	return 0;
 }
 
+static int init_hotplug(void)
+{
+	int state = cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, "perf/xpmu:online", xpmu_selftest,
+					    NULL);
+
+	if (state < 0)
+		return state;
+
+	selftest_state = state;
+	return cpuhp_setup_state_multi(CPUHP_AP_PERF_XPMU_STARTING, "perf/xpmu:starting",
+				       xpmu_cpu_starting, xpmu_cpu_dying);
+}
+
 /* What all PMUs share is set up with the first, so that standing aside costs nothing. */
 static int init_shared(void)
 {
@@ -124,9 +141,7 @@ static int init_shared(void)
 
 	mutex_lock(&lock);
 	if (!done)
-		err = xpmu_log_init() ?: xpmu_roster_init() ?:
-		      cpuhp_setup_state_multi(CPUHP_AP_PERF_XPMU_STARTING, "perf/xpmu:starting",
-					      xpmu_cpu_starting, xpmu_cpu_dying);
+		err = xpmu_log_init() ?: xpmu_roster_init() ?: init_hotplug();
 	done = !err;
 	mutex_unlock(&lock);
 	return err;
@@ -141,9 +156,13 @@ static int start_pmu(struct xpmu *xpmu)
 	if (err)
 		return err;
 
+	/* The self-test cannot fail, and neither can this. */
+	cpuhp_state_add_instance(selftest_state, &xpmu->first_online);
+
 	err = perf_pmu_register(&xpmu->pmu, table->pmu_name,
 				xpmu->is_raw_type ? PERF_TYPE_RAW : -1);
 	if (err) {
+		cpuhp_state_remove_instance(selftest_state, &xpmu->first_online);
 		cpuhp_state_remove_instance(CPUHP_AP_PERF_XPMU_STARTING, &xpmu->hotplug);
 		return err;
 	}

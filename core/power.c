@@ -12,27 +12,28 @@ static struct perf_event *pop_event(struct xpmu_cpu *cpu, u32 *counters)
 }
 
 /* Stopping an event leaves its total, and the rest of its period, in memory. */
-static void power_down(struct xpmu_cpu *cpu)
+static void restart_events(struct xpmu_cpu *cpu)
 {
-	xpmu_pause(cpu);
-	cpu->suspended = cpu->plan.running;
-	for (u32 todo = cpu->suspended; todo;)
-		xpmu_stop(cpu, pop_event(cpu, &todo));
-	xpmu_resume(cpu);
-}
+	for (u32 todo = cpu->plan.running; todo;) {
+		struct perf_event *event = pop_event(cpu, &todo);
 
-static void power_up(struct xpmu_cpu *cpu, const struct xpmu_unit *unit)
-{
-	xpmu_pause(cpu);
-	cpu->ops->reset(unit);
-	xpmu_forget_registers(cpu);
-	while (cpu->suspended) {
-		struct perf_event *event = pop_event(cpu, &cpu->suspended);
-
+		xpmu_stop(cpu, event);
 		xpmu_start(cpu, event);
 		xpmu_update_userpage(event);
 	}
-	xpmu_resume(cpu);
+}
+
+void xpmu_let_go_of_registers(struct xpmu_cpu *cpu)
+{
+	xpmu_pause(cpu);
+	restart_events(cpu);
+	xpmu_forget_registers(cpu);
+}
+
+void xpmu_take_back_registers(struct xpmu *xpmu)
+{
+	xpmu->ops->reset(&xpmu->unit);
+	xpmu->pmu.pmu_enable(&xpmu->pmu);
 }
 
 /* Deep idle and system sleep both come here, on the CPU concerned and with interrupts off. */
@@ -41,23 +42,22 @@ static int power_changes(struct notifier_block *notifier, unsigned long change, 
 	struct xpmu *xpmu = container_of(notifier, struct xpmu, power);
 	struct xpmu_cpu *cpu = this_cpu_ptr(xpmu->cpu);
 
-	if (!cpu->ops)
-		return NOTIFY_DONE;
-
-	if (change == CPU_PM_ENTER)
-		power_down(cpu);
-	else if (change == CPU_PM_EXIT || change == CPU_PM_ENTER_FAILED)
-		power_up(cpu, &xpmu->unit);
+	if (change == CPU_PM_ENTER && cpu->ops && !cpu->powered_down) {
+		cpu->powered_down = true;
+		xpmu_let_go_of_registers(cpu);
+	} else if ((change == CPU_PM_EXIT || change == CPU_PM_ENTER_FAILED) && cpu->powered_down) {
+		cpu->powered_down = false;
+		xpmu_take_back_registers(xpmu);
+	}
 	return NOTIFY_OK;
 }
 
 static void clear_idle_counters(void *info)
 {
 	struct xpmu *xpmu = info;
-	struct xpmu_cpu *cpu = this_cpu_ptr(xpmu->cpu);
 
-	power_down(cpu);
-	power_up(cpu, &xpmu->unit);
+	xpmu_let_go_of_registers(this_cpu_ptr(xpmu->cpu));
+	xpmu_take_back_registers(xpmu);
 }
 
 /* After kexec, the next kernel would take an idle counter's encoding for the firmware's. */
@@ -72,7 +72,8 @@ static int system_stops(struct notifier_block *notifier, unsigned long how, void
 void xpmu_power_setup(struct xpmu *xpmu)
 {
 	/* Last, when perf has taken its events off. */
-	xpmu->reboot = (struct notifier_block){ .notifier_call = system_stops, .priority = INT_MIN };
+	xpmu->reboot.priority = INT_MIN;
+	xpmu->reboot.notifier_call = system_stops;
 	register_reboot_notifier(&xpmu->reboot);
 
 	xpmu->power.notifier_call = power_changes;

@@ -24,14 +24,17 @@ struct xpmu_workspace {
  * @pauses: how many pauses are in force; while any is, an NMI changes nothing
  * @deferred: an NMI has paused the PMU, and left its work for later
  * @started: the counters that are started in the hardware
- * @unpolled: counters that cannot interrupt, while @poll is not looking after them
+ * @watched: counters whose interrupt cannot be relied on
+ * @polled: none interrupts at all, so none is armed for the end of its period
  * @adding: whether a transaction that adds events is open
  * @newcomer: the last event of that transaction that could make it fail
- * @suspended: the counters that were running when the CPU powered down
+ * @powered_down: a pause is in force for that
+ * @on_trial: the self-test is waiting for an interrupt
  * @unit: a copy of the PMU's
  * @plan: where events are
  * @share: its part in the resources that CPUs share
- * @poll: reads such counters before they can wrap
+ * @poll: stands in for the interrupt of the @watched
+ * @poll_ns: its interval; U32_MAX while it is stopped
  * @work: for the rare group that needs the solver
  */
 struct xpmu_cpu {
@@ -39,14 +42,17 @@ struct xpmu_cpu {
 	unsigned int pauses;
 	bool deferred;
 	u32 started;
-	u32 unpolled;
+	u32 watched;
+	bool polled;
 	bool adding;
 	struct xpmu_event *newcomer;
-	u32 suspended;
+	bool powered_down;
+	bool on_trial;
 	struct xpmu_unit unit;
 	struct xpmu_plan plan;
 	struct xpmu_share share;
 	struct hrtimer poll;
+	u32 poll_ns;
 	struct xpmu_workspace work;
 };
 
@@ -143,12 +149,27 @@ static inline bool xpmu_still_starved(const struct perf_event *event)
 	return data_race(xevent->starved && xevent->ran_before == event->total_time_running);
 }
 
+/* overflow.c: while paused, do for these running counters what an interrupt would. */
+void xpmu_serve_by_timer(struct xpmu_cpu *cpu, u32 counters, struct pt_regs *regs);
+
 /* poll.c */
 void xpmu_poll_init(struct xpmu_cpu *cpu);
+/* No interrupt arrives on this CPU. */
+void xpmu_poll_always(struct xpmu_cpu *cpu);
 void xpmu_poll_start(struct xpmu_cpu *cpu);
 
 /* power.c */
 void xpmu_power_setup(struct xpmu *xpmu);
+/*
+ * With interrupts off: pause, and move all that matters out of the registers. Until
+ * they are taken back, perf's calls only edit the plan, and anything may befall them.
+ */
+void xpmu_let_go_of_registers(struct xpmu_cpu *cpu);
+void xpmu_take_back_registers(struct xpmu *xpmu);
+
+/* selftest.c */
+int xpmu_selftest(unsigned int number, struct hlist_node *node);
+bool xpmu_selftest_interrupt(struct xpmu_cpu *cpu);
 
 /* Each of these files fills in its part of a struct pmu. */
 void xpmu_event_setup(struct pmu *pmu);

@@ -114,6 +114,18 @@ static ssize_t counter_mask_show(struct device *dev, struct device_attribute *at
 }
 static DEVICE_ATTR_RO(counter_mask);
 
+static ssize_t dead_counters_show(struct device *dev, struct device_attribute *attr, char *page)
+{
+	return sysfs_emit(page, "0x%x\n", xpmu_of(dev)->unit.dead);
+}
+static DEVICE_ATTR_RO(dead_counters);
+
+static ssize_t polled_cpus_show(struct device *dev, struct device_attribute *attr, char *page)
+{
+	return cpumap_print_to_pagebuf(true, page, &xpmu_of(dev)->polled);
+}
+static DEVICE_ATTR_RO(polled_cpus);
+
 static ssize_t cpu_id_show(struct device *dev, struct device_attribute *attr, char *page)
 {
 	return sysfs_emit(page, "0x%08x\n", xpmu_of(dev)->unit.id);
@@ -153,6 +165,8 @@ static struct attribute *caps_attrs[] = {
 	&dev_attr_xpmu_table.attr,
 	&dev_attr_counters.attr,
 	&dev_attr_counter_mask.attr,
+	&dev_attr_dead_counters.attr,
+	&dev_attr_polled_cpus.attr,
 	&dev_attr_cpu_id.attr,
 	&dev_attr_optional_levels.attr,
 	&dev_attr_features.attr,

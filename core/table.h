@@ -75,6 +75,7 @@ struct xpmu_register_value {
  * @samples_branches: @decode judges requests for a branch stack, and gives them a claim
  * @samples_precisely: @decode judges precise_ip
  * @generic_in_sysfs: how many generic events the stock driver lists there, hardware ones first
+ * @why_dead: the usual reason for counters that do not move, if there is one
  * @decode: call xpmu_offer() with each way to count a well-formed raw code,
  *	best first. Returns 0, or an errno after saying why in the mapping.
  * @max_offers: the most times that @decode does so for one code, if more than 1
@@ -97,6 +98,7 @@ struct xpmu_family {
 	bool samples_branches;
 	bool samples_precisely;
 	unsigned int generic_in_sysfs;
+	const char *why_dead;
 	int (*decode)(struct xpmu_mapping *mapping, u64 code);
 	unsigned int max_offers;
 	unsigned int (*registers)(const struct xpmu_unit *unit, const struct xpmu_plan *plan,
@@ -194,6 +196,7 @@ struct xpmu_synonyms {
  * @counters: the counters that it has, unless the hardware says otherwise
  * @no_sampling: counters that cannot interrupt, or cannot be written
  * @no_filter: counters that count at every privilege level
+ * @loses_overflows: an overflow may raise no interrupt, so a timer looks too
  * @min_period: the shortest period that is safe, if it is more than 1
  * @features: what it has, in the family's terms, unless the hardware says otherwise
  * @events: its own events, beside the family's
@@ -220,6 +223,7 @@ struct xpmu_table {
 	u32 counters;
 	u32 no_sampling;
 	u32 no_filter;
+	bool loses_overflows;
 	u32 min_period;
 	u32 features;
 

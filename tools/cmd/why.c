@@ -116,10 +116,29 @@ static bool print_stuck_groups(const struct xpmu_machine *machine)
 	return any;
 }
 
+static bool print_defects(const struct xpmu_machine *machine)
+{
+	bool any = false;
+
+	for (unsigned int i = 0; i < machine->nr_pmus; i++) {
+		const struct xpmu_pmu *pmu = &machine->pmu[i];
+
+		if (pmu->dead_counters)
+			printf("xpmu: %s: %u counters do not move; `dmesg | grep xpmu` names them\n",
+			       pmu->name, hweight32(pmu->dead_counters));
+		if (*pmu->polled_list)
+			printf("xpmu: %s: no overflow interrupt on CPU %s; samples are timer-driven\n",
+			       pmu->name, pmu->polled_list);
+		any |= pmu->dead_counters || *pmu->polled_list;
+	}
+	return any;
+}
+
 static enum status explain_machine(const struct xpmu_machine *machine)
 {
-	bool any = print_log();
+	bool any = print_defects(machine);
 
+	any |= print_log();
 	if (!print_stuck_groups(machine) && !any)
 		puts("Nothing to report.");
 	return YES;
@@ -189,6 +208,7 @@ static enum status explain_command(const struct xpmu_machine *machine, char **ar
 
 	watch_command(machine, argv, &outcome);
 	print_outcome(&outcome);
+	print_defects(machine);
 	free(outcome.findings.item);
 
 	if (outcome.missed_calls)

@@ -68,6 +68,8 @@ static bool read_pmu(const char *name, struct xpmu_pmu *pmu)
 	snprintf(pmu->name, sizeof(pmu->name), "%.*s", (int)sizeof(pmu->name) - 1, name);
 	pmu->type = read_pmu_number(name, "type");
 	pmu->counters = read_pmu_number(name, "caps/counter_mask");
+	pmu->dead_counters = read_pmu_number(name, "caps/dead_counters");
+	read_pmu_file(name, "caps/polled_cpus", pmu->polled_list, sizeof(pmu->polled_list));
 	pmu->cpu_id = read_pmu_number(name, "caps/cpu_id");
 	pmu->optional_levels = read_pmu_number(name, "caps/optional_levels");
 	pmu->features = read_pmu_number(name, "caps/features");

@@ -15,11 +15,13 @@
  * @table_name: the kernel's table, which this build may lack
  * @type: for perf_event_attr
  * @counters: those that the hardware has
+ * @dead_counters: those that failed the self-test
  * @cpu_id: the identity register
  * @optional_levels: which of XPMU_HV and XPMU_GUEST exist
  * @features: what it has, in its family's terms
  * @cpu_list: the CPUs that have it, as "0-3"
  * @cpus: the same
+ * @polled_list: those that have no overflow interrupt
  * @everywhere: no CPU that is online lacks it
  */
 struct xpmu_pmu {
@@ -27,11 +29,13 @@ struct xpmu_pmu {
 	char table_name[64];
 	u32 type;
 	u32 counters;
+	u32 dead_counters;
 	u32 cpu_id;
 	unsigned int optional_levels;
 	u32 features;
 	char cpu_list[256];
 	cpu_set_t cpus;
+	char polled_list[256];
 	bool everywhere;
 };
 

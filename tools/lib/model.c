@@ -143,6 +143,7 @@ static void correct_unit(struct xpmu_unit *unit, const struct xpmu_pmu *pmu)
 	unit->optional_levels = pmu->optional_levels;
 	unit->features = pmu->features;
 	unit->counters = pmu->counters;
+	unit->dead = pmu->dead_counters;
 }
 
 struct xpmu_model *xpmu_open(const char *cpu, struct xpmu_error *error)
