@@ -11,10 +11,11 @@ xpmu-y := $(addprefix core/, check.o claims.o conflict.o map.o names.o plan.o re
 			     request.o retry.o solver.o table.o)
 # The perf driver
 xpmu-y += $(addprefix core/, event.o explain.o log.o overflow.o pmu.o poll.o power.o \
-			     roster.o sched.o shared.o sysfs.o)
+			     roster.o sched.o selftest.o shared.o sysfs.o)
 
-xpmu-$(CONFIG_XPMU_ARMV7) += $(call xpmu-objects,events/arm/*) \
-			     $(addprefix arch-armv7/, counters.o family.o irq.o probe.o)
+xpmu-$(CONFIG_XPMU_ARM) += $(call xpmu-objects,events/arm/*) \
+			   $(addprefix arch-armv7/, family.o family-armv6.o armv6-counters.o \
+						    armv7-counters.o irq.o probe.o secure.o)
 xpmu-$(CONFIG_XPMU_PPC) += $(call xpmu-objects,events/ppc/*) \
 			   $(addprefix arch-ppc/, family.o family-isa207.o family-power4.o \
 						  family-power5.o family-power5-events.o \
@@ -27,8 +28,8 @@ xpmu-$(CONFIG_XPMU_X86) += $(call xpmu-objects,events/x86/*) \
 
 ifdef CONFIG_XPMU_SELFTESTS
 xpmu-y += selftests/kernel/client.o
-xpmu-$(CONFIG_XPMU_ARMV7) += $(addprefix selftests/kernel/, armv7-registers.o test-constraints.o \
-							    test-faulty.o)
+xpmu-$(CONFIG_XPMU_ARM) += $(addprefix selftests/kernel/, arm-power.o arm-registers.o \
+							  test-constraints.o test-faulty.o)
 xpmu-$(CONFIG_XPMU_PPC) += selftests/kernel/ppc-registers.o
 xpmu-$(CONFIG_XPMU_X86) += $(call xpmu-objects,selftests/kernel/x86-*)
 endif

@@ -1,33 +1,43 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The backend's operations on the ARMv7 registers. */
-#include <linux/bitfield.h>
-
-#include "armv7.h"
+#include "counters.h"
+#include "family.h"
 #include "regs.h"
+
+/* Point PMXEVTYPER and PMXEVCNTR at a counter. An interrupt could point them elsewhere. */
+static inline void armv7_select(unsigned int counter)
+{
+	lockdep_assert_irqs_disabled();
+	write_sysreg((counter - 1) & 31, PMSELR);
+	isb();
+}
 
 u32 armv7_probe_counters(void)
 {
 	/* A hypervisor may keep some for itself. */
-	u32 nr = FIELD_GET(PMCR_N, read_sysreg(PMCR));
+	u32 nr = (read_sysreg(PMCR) & PMCR_N) >> __ffs(PMCR_N);
 
-	return ARMV7_COUNTERS(min_t(u32, nr, XPMU_MAX_COUNTERS - 1));
+	return ARMV7_COUNTERS(nr < XPMU_MAX_COUNTERS ? nr : XPMU_MAX_COUNTERS - 1);
 }
 
 /* This also keeps the cycle counter's divider off. */
-static void armv7_pause(void)
+void armv7_pause(void)
 {
 	write_sysreg(0, PMCR);
 	isb();
 }
 
-static void armv7_resume(void)
+void armv7_resume(void)
 {
 	isb();
 	write_sysreg(PMCR_E, PMCR);
 }
 
-static void armv7_reset(const struct xpmu_unit *unit)
+void armv7_reset(const struct xpmu_unit *unit)
 {
+	if (unit->features & ARMV7_SECURE_USER)
+		write_sysreg(read_sysreg(SDER) | SDER_SUNIDEN, SDER);
+
 	armv7_pause();
 	write_sysreg(~0U, PMCNTENCLR);
 	write_sysreg(~0U, PMINTENCLR);
@@ -39,7 +49,7 @@ static void armv7_reset(const struct xpmu_unit *unit)
 	isb();
 }
 
-static void armv7_program(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled)
+void armv7_program(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled)
 {
 	if (value & BIT(ARMV7_CYCLE_COUNTER))
 		write_sysreg(plan->value[ARMV7_CYCLE_COUNTER], PMCCNTR);
@@ -62,12 +72,12 @@ static void armv7_program(const struct xpmu_plan *plan, u32 config, u32 value, u
 }
 
 /* Before PMUv2 the cycle counter has no type, and selecting it is unpredictable. */
-static void armv7_program_pmuv1(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled)
+void armv7_program_pmuv1(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled)
 {
 	armv7_program(plan, config & ~BIT(ARMV7_CYCLE_COUNTER), value, toggled);
 }
 
-static u64 armv7_read(unsigned int counter)
+u64 armv7_read(unsigned int counter)
 {
 	if (counter == ARMV7_CYCLE_COUNTER)
 		return read_sysreg(PMCCNTR);
@@ -76,7 +86,7 @@ static u64 armv7_read(unsigned int counter)
 	return read_sysreg(PMXEVCNTR);
 }
 
-static u32 armv7_ack(void)
+u32 armv7_ack(void)
 {
 	u32 flags = read_sysreg(PMOVSR);
 
@@ -84,14 +94,9 @@ static u32 armv7_ack(void)
 	return armv7_from_hardware(flags);
 }
 
-#define ARMV7_OPS				\
-	.reset		= armv7_reset,		\
-	.pause		= armv7_pause,		\
-	.resume		= armv7_resume,		\
-	.read		= armv7_read,		\
-	.ack		= armv7_ack,		\
-	.cpu_up		= armv7_enable_irq,	\
-	.cpu_down	= armv7_disable_irq
-
-const struct xpmu_ops armv7_pmuv1_ops = { ARMV7_OPS, .program = armv7_program_pmuv1 };
-const struct xpmu_ops armv7_pmuv2_ops = { ARMV7_OPS, .program = armv7_program };
+void armv7_increment(u32 counters)
+{
+	isb();
+	write_sysreg(armv7_to_hardware(counters), PMSWINC);
+	isb();
+}

@@ -1,40 +1,57 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Between the files of the ARMv7 backend. */
-#ifndef XPMU_ARMV7_H
-#define XPMU_ARMV7_H
+/* Between the files that bind an ARMv6 or ARMv7 PMU. */
+#ifndef XPMU_ARM_DRIVER_H
+#define XPMU_ARM_DRIVER_H
 
 #include <linux/platform_device.h>
 
 #include "core/backend.h"
-#include "family.h"
 
 /**
- * struct armv7_pmu - one device tree node
- * @xpmu: the core's side
- * @line: each CPU's overflow interrupt
- * @private_irq: that interrupt if all CPUs have it under one number (a PPI), or 0
+ * enum arm_wiring - how overflows reach the CPUs
+ * @ARM_OWN_LINES: an SPI for each CPU; those that have none are polled
+ * @ARM_PRIVATE: one number, but a line for each CPU (a PPI)
+ * @ARM_SHARED: one line, which any CPU's PMU can raise
  */
-struct armv7_pmu {
-	struct xpmu xpmu;
-	struct armv7_line __percpu *line;
-	int private_irq;
+enum arm_wiring {
+	ARM_OWN_LINES,
+	ARM_PRIVATE,
+	ARM_SHARED,
 };
 
-/* counters.c */
-extern const struct xpmu_ops armv7_pmuv1_ops;
-extern const struct xpmu_ops armv7_pmuv2_ops;
-
-/* The counters that this CPU lets us use. */
-u32 armv7_probe_counters(void);
+/**
+ * struct arm_node - one PMU node of the device tree
+ * @xpmu: the core's side
+ * @wiring: its interrupts
+ * @irq: the one that is not a CPU's own
+ * @line: each CPU's part
+ * @listening: with a shared line, the CPUs that can be asked whether it is theirs
+ * @asking: how many have yet to answer, while the line is masked
+ * @claimed: one of them said yes
+ * @unmasked: the line is in use
+ */
+struct arm_node {
+	struct xpmu xpmu;
+	enum arm_wiring wiring;
+	int irq;
+	struct arm_line __percpu *line;
+	cpumask_t listening;
+	atomic_t asking;
+	bool claimed;
+	bool unmasked;
+};
 
 /* probe.c: log why a node is left to the stock driver, and return -ENODEV. */
-int armv7_stand_aside(const struct device_node *node, const char *why);
+int arm_stand_aside(const struct device_node *node, const char *why);
 
 /* irq.c */
-int armv7_find_irqs(struct armv7_pmu *pmu, struct platform_device *pdev);
-int armv7_request_irqs(struct armv7_pmu *pmu);
-void armv7_free_irqs(struct armv7_pmu *pmu);
-void armv7_enable_irq(struct xpmu *xpmu, unsigned int cpu);
-void armv7_disable_irq(struct xpmu *xpmu, unsigned int cpu);
+int arm_find_irqs(struct arm_node *pmu, struct platform_device *pdev);
+int arm_request_irqs(struct arm_node *pmu);
+void arm_free_irqs(struct arm_node *pmu);
+void arm_enable_irq(struct xpmu *xpmu, unsigned int cpu);
+void arm_disable_irq(struct xpmu *xpmu, unsigned int cpu);
 
-#endif /* XPMU_ARMV7_H */
+/* secure.c: whether this kernel can reach SDER, as it can in the secure state. */
+bool armv7_has_sder(void);
+
+#endif /* XPMU_ARM_DRIVER_H */

@@ -105,6 +105,7 @@ static int decode(struct xpmu_mapping *mapping, u64 code)
 	.width		= 32,			\
 	.overflow_bit	= 32,			\
 	.format		= XPMU_LIST(format),	\
+	.why_dead	= "secure debug may be off",	\
 	.decode		= decode,		\
 	.max_offers	= 2,			\
 	.registers	= XPMU_ON_HOST(armv7_list_registers)

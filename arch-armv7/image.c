@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* For libxpmu: what counters.c leaves in the registers while a plan's events count. */
+/* For libxpmu: what the backends leave in the registers while a plan's events count. */
+#include "armv6.h"
 #include "core/plan.h"
 #include "core/unit.h"
 #include "family.h"
@@ -30,4 +31,14 @@ unsigned int armv7_list_registers(const struct xpmu_unit *unit, const struct xpm
 		list[nr++] = (struct xpmu_register_value){ type_names[i], plan->config[i] };
 	}
 	return nr;
+}
+
+unsigned int armv6_list_registers(const struct xpmu_unit *unit __always_unused,
+				  const struct xpmu_plan *plan, struct xpmu_register_value *list)
+{
+	u32 held = xpmu_plan_held(plan);
+
+	list->name = "PMNC";
+	list->value = armv6_settings(plan, held) | (held ? PMNC_E : 0);
+	return 1;
 }

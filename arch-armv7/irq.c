@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Overflow interrupts: one PPI for all CPUs, or an SPI for each. */
+/* Overflow interrupts: a PPI, an SPI for each CPU, one SPI for all, or none. */
 #define pr_fmt(fmt) "xpmu: " fmt
 
 #include <linux/interrupt.h>
@@ -8,25 +8,73 @@
 #include <linux/of.h>
 #include <asm/irq_regs.h>
 
-#include "armv7.h"
+#include "driver.h"
 
-/* What the handler gets on one CPU. With a PPI, @irq is unused. */
-struct armv7_line {
-	struct xpmu *xpmu;
+/**
+ * struct arm_line - what the handler gets on one CPU
+ * @pmu: its node
+ * @irq: its own SPI, or 0
+ * @question: asks it whether it has raised the shared line
+ */
+struct arm_line {
+	struct arm_node *pmu;
 	int irq;
+	struct irq_work question;
 };
 
-static irqreturn_t armv7_interrupt(int irq, void *data)
+static irqreturn_t own_interrupt(int irq, void *data)
 {
-	struct armv7_line *line = data;
+	struct arm_line *line = data;
 
-	if (!xpmu_overflow(line->xpmu, get_irq_regs()))
+	if (!xpmu_overflow(&line->pmu->xpmu, get_irq_regs()))
 		return IRQ_NONE;
 
 	/* A uniprocessor cannot interrupt itself, and perf's wake-ups would wait for a tick. */
 	if (!arch_irq_work_has_interrupt())
 		irq_work_run();
 	return IRQ_HANDLED;
+}
+
+static void count_answer(struct arm_node *pmu)
+{
+	if (atomic_dec_and_test(&pmu->asking))
+		enable_irq(pmu->irq);
+}
+
+static void answer(struct irq_work *question)
+{
+	struct arm_node *pmu = container_of(question, struct arm_line, question)->pmu;
+
+	/* A CPU that is going offline runs this outside any interrupt, and has no events. */
+	if (get_irq_regs() && xpmu_overflow(&pmu->xpmu, get_irq_regs()))
+		WRITE_ONCE(pmu->claimed, true);
+	count_answer(pmu);
+}
+
+/* Only a CPU itself can see and clear its overflow, so the line is masked while all are asked. */
+static irqreturn_t shared_interrupt(int irq, void *data)
+{
+	struct arm_node *pmu = data;
+	bool claimed = READ_ONCE(pmu->claimed);
+	unsigned int cpu;
+
+	if (xpmu_overflow(&pmu->xpmu, get_irq_regs()))
+		return IRQ_HANDLED;
+
+	disable_irq_nosync(irq);
+	WRITE_ONCE(pmu->claimed, false);
+	atomic_set(&pmu->asking, 1);
+	for_each_cpu_and(cpu, &pmu->listening, cpu_online_mask) {
+		if (cpu == smp_processor_id())
+			continue;
+		atomic_inc(&pmu->asking);
+		if (!irq_work_queue_on(&per_cpu_ptr(pmu->line, cpu)->question, cpu))
+			atomic_dec(&pmu->asking);
+	}
+	count_answer(pmu);
+
+	/* The last round's answer: only a line that nobody ever claims is shut off. */
+	return IRQ_RETVAL(claimed);
 }
 
 /* The CPU of the node's @index'th interrupt; negative if this kernel has no such CPU. */
@@ -45,13 +93,14 @@ static bool route(int irq, unsigned int cpu)
 	return num_possible_cpus() == 1 || !irq_force_affinity(irq, cpumask_of(cpu));
 }
 
-static int find_spis(struct armv7_pmu *pmu, struct platform_device *pdev, int nr_irqs)
+static int find_own_lines(struct arm_node *pmu, struct platform_device *pdev, int nr_irqs)
 {
 	struct device_node *node = pdev->dev.of_node;
 	int nr_affine = of_count_phandle_with_args(node, "interrupt-affinity", NULL);
+	struct xpmu *xpmu = &pmu->xpmu;
 
 	if (nr_affine != -ENOENT && nr_affine != nr_irqs)
-		return armv7_stand_aside(node, "interrupt-affinity does not match its interrupts");
+		return arm_stand_aside(node, "interrupt-affinity does not match its interrupts");
 
 	for (int i = 0; i < nr_irqs; i++) {
 		int irq = platform_get_irq(pdev, i), cpu = cpu_of_irq(node, i);
@@ -59,113 +108,142 @@ static int find_spis(struct armv7_pmu *pmu, struct platform_device *pdev, int nr
 		if (irq < 0)
 			return irq;
 		if (irq_is_percpu_devid(irq))
-			return armv7_stand_aside(node, "a PPI is among several interrupts");
+			return arm_stand_aside(node, "a PPI is among several interrupts");
 		if (cpu < 0)
 			continue;
-		if (cpumask_test_and_set_cpu(cpu, &pmu->xpmu.cpus))
-			return armv7_stand_aside(node, "a CPU has two interrupts");
+		if (cpumask_test_and_set_cpu(cpu, &xpmu->cpus))
+			return arm_stand_aside(node, "a CPU has two interrupts");
 		/* No other CPU could clear it. */
 		if (cpu_online(cpu) && !route(irq, cpu))
-			return armv7_stand_aside(node, "an interrupt cannot be routed to its CPU");
+			return arm_stand_aside(node, "an interrupt cannot be routed to its CPU");
 		per_cpu_ptr(pmu->line, cpu)->irq = irq;
 	}
 
-	if (nr_affine == -ENOENT && !cpumask_equal(&pmu->xpmu.cpus, cpu_possible_mask))
-		return armv7_stand_aside(node, "it has fewer interrupts than there are CPUs");
+	/* Unless it names its CPUs, a node is about them all. */
+	if (nr_affine == -ENOENT && cpumask_andnot(&xpmu->polled, cpu_possible_mask, &xpmu->cpus)) {
+		pr_info("%pOF has no interrupt for CPU %*pbl; a timer takes its place\n", node,
+			cpumask_pr_args(&xpmu->polled));
+		cpumask_copy(&xpmu->cpus, cpu_possible_mask);
+	}
 	return 0;
 }
 
 /* Find the interrupts, and with them the CPUs that the node is about. */
-int armv7_find_irqs(struct armv7_pmu *pmu, struct platform_device *pdev)
+int arm_find_irqs(struct arm_node *pmu, struct platform_device *pdev)
 {
-	int nr_irqs = platform_irq_count(pdev), irq;
+	int nr_irqs = platform_irq_count(pdev);
+	unsigned int cpu;
 
 	if (nr_irqs < 0)
 		return nr_irqs;
-	if (!nr_irqs)
-		return armv7_stand_aside(pdev->dev.of_node, "it has no usable interrupt");
 
-	pmu->line = devm_alloc_percpu(&pdev->dev, struct armv7_line);
+	pmu->line = devm_alloc_percpu(&pdev->dev, struct arm_line);
 	if (!pmu->line)
 		return -ENOMEM;
+	for_each_possible_cpu(cpu)
+		*per_cpu_ptr(pmu->line, cpu) = (struct arm_line){
+			.pmu = pmu, .question = IRQ_WORK_INIT_HARD(answer),
+		};
 
-	irq = platform_get_irq(pdev, 0);
-	if (irq < 0)
-		return irq;
-	if (nr_irqs > 1 || !irq_is_percpu_devid(irq))
-		return find_spis(pmu, pdev, nr_irqs);
+	pmu->irq = nr_irqs == 1 ? platform_get_irq(pdev, 0) : 0;
+	if (pmu->irq < 0)
+		return pmu->irq;
 
-	pmu->private_irq = irq;
-	irq_get_percpu_devid_partition(irq, &pmu->xpmu.cpus);
-	cpumask_and(&pmu->xpmu.cpus, &pmu->xpmu.cpus, cpu_possible_mask);
+	if (pmu->irq && irq_is_percpu_devid(pmu->irq)) {
+		pmu->wiring = ARM_PRIVATE;
+		irq_get_percpu_devid_partition(pmu->irq, &pmu->xpmu.cpus);
+		cpumask_and(&pmu->xpmu.cpus, &pmu->xpmu.cpus, cpu_possible_mask);
+	} else if (pmu->irq && num_possible_cpus() > 1 &&
+		   !of_property_present(pdev->dev.of_node, "interrupt-affinity")) {
+		pmu->wiring = ARM_SHARED;
+		cpumask_copy(&pmu->xpmu.cpus, cpu_possible_mask);
+	} else {
+		return find_own_lines(pmu, pdev, nr_irqs);
+	}
 	return 0;
 }
 
-static void free_spis(struct armv7_pmu *pmu, unsigned int below_cpu)
+static void free_own_lines(struct arm_node *pmu, unsigned int below_cpu)
 {
 	unsigned int cpu;
 
 	for_each_cpu(cpu, &pmu->xpmu.cpus) {
-		struct armv7_line *line = per_cpu_ptr(pmu->line, cpu);
+		struct arm_line *line = per_cpu_ptr(pmu->line, cpu);
 
-		if (cpu < below_cpu)
+		if (cpu < below_cpu && line->irq)
 			free_irq(line->irq, line);
 	}
 }
 
-int armv7_request_irqs(struct armv7_pmu *pmu)
+int arm_request_irqs(struct arm_node *pmu)
 {
-	unsigned long flags = IRQF_PERCPU | IRQF_NOBALANCING | IRQF_NO_THREAD | IRQF_NO_AUTOEN;
+	unsigned long flags = IRQF_NO_THREAD | IRQF_NO_AUTOEN;
 	unsigned int cpu;
 
-	for_each_cpu(cpu, &pmu->xpmu.cpus)
-		per_cpu_ptr(pmu->line, cpu)->xpmu = &pmu->xpmu;
+	if (pmu->wiring == ARM_PRIVATE)
+		return request_percpu_irq(pmu->irq, own_interrupt, "xpmu", pmu->line);
+	if (pmu->wiring == ARM_SHARED)
+		return request_irq(pmu->irq, shared_interrupt, flags, "xpmu", pmu);
 
-	if (pmu->private_irq)
-		return request_percpu_irq(pmu->private_irq, armv7_interrupt, "xpmu", pmu->line);
-
+	flags |= IRQF_PERCPU | IRQF_NOBALANCING;
 	for_each_cpu(cpu, &pmu->xpmu.cpus) {
-		struct armv7_line *line = per_cpu_ptr(pmu->line, cpu);
-		int err = request_irq(line->irq, armv7_interrupt, flags, "xpmu", line);
+		struct arm_line *line = per_cpu_ptr(pmu->line, cpu);
+		int err = line->irq ? request_irq(line->irq, own_interrupt, flags, "xpmu", line) : 0;
 
 		if (err) {
-			free_spis(pmu, cpu);
+			free_own_lines(pmu, cpu);
 			return err;
 		}
 	}
 	return 0;
 }
 
-void armv7_free_irqs(struct armv7_pmu *pmu)
+void arm_free_irqs(struct arm_node *pmu)
 {
-	if (pmu->private_irq)
-		free_percpu_irq(pmu->private_irq, pmu->line);
+	if (pmu->wiring == ARM_PRIVATE)
+		free_percpu_irq(pmu->irq, pmu->line);
+	else if (pmu->wiring == ARM_SHARED)
+		free_irq(pmu->irq, pmu);
 	else
-		free_spis(pmu, nr_cpu_ids);
+		free_own_lines(pmu, nr_cpu_ids);
 }
 
-void armv7_enable_irq(struct xpmu *xpmu, unsigned int cpu)
+/* Until it has been reset, a CPU could hold the line up with nobody to answer for it. */
+static void join_shared_line(struct arm_node *pmu, unsigned int cpu)
 {
-	struct armv7_pmu *pmu = container_of(xpmu, struct armv7_pmu, xpmu);
+	cpumask_set_cpu(cpu, &pmu->listening);
+	if (!pmu->unmasked && cpumask_subset(cpu_online_mask, &pmu->listening)) {
+		pmu->unmasked = true;
+		enable_irq(pmu->irq);
+	}
+}
+
+void arm_enable_irq(struct xpmu *xpmu, unsigned int cpu)
+{
+	struct arm_node *pmu = container_of(xpmu, struct arm_node, xpmu);
 	int irq = per_cpu_ptr(pmu->line, cpu)->irq;
 
-	if (pmu->private_irq) {
-		enable_percpu_irq(pmu->private_irq, IRQ_TYPE_NONE);
-		return;
+	if (pmu->wiring == ARM_PRIVATE) {
+		enable_percpu_irq(pmu->irq, IRQ_TYPE_NONE);
+	} else if (pmu->wiring == ARM_SHARED) {
+		join_shared_line(pmu, cpu);
+	} else if (irq) {
+		/* A CPU that boots late is only now known to the interrupt controller. */
+		if (!route(irq, cpu))
+			pr_warn_once("cannot route interrupt %d to CPU %u\n", irq, cpu);
+		enable_irq(irq);
 	}
-
-	/* A CPU that boots late is only now known to the interrupt controller. */
-	if (!route(irq, cpu))
-		pr_warn_once("cannot route interrupt %d to CPU %u\n", irq, cpu);
-	enable_irq(irq);
 }
 
-void armv7_disable_irq(struct xpmu *xpmu, unsigned int cpu)
+void arm_disable_irq(struct xpmu *xpmu, unsigned int cpu)
 {
-	struct armv7_pmu *pmu = container_of(xpmu, struct armv7_pmu, xpmu);
+	struct arm_node *pmu = container_of(xpmu, struct arm_node, xpmu);
+	int irq = per_cpu_ptr(pmu->line, cpu)->irq;
 
-	if (pmu->private_irq)
-		disable_percpu_irq(pmu->private_irq);
-	else
-		disable_irq_nosync(per_cpu_ptr(pmu->line, cpu)->irq);
+	if (pmu->wiring == ARM_PRIVATE)
+		disable_percpu_irq(pmu->irq);
+	else if (pmu->wiring == ARM_SHARED)
+		cpumask_clear_cpu(cpu, &pmu->listening);
+	else if (irq)
+		disable_irq_nosync(irq);
 }

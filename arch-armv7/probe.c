@@ -1,33 +1,94 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Binding to the device tree. The stock driver matches the same nodes, but
- * registers later: it gets those that we decline.
+ * Binding to the device tree. The stock drivers match the same nodes, but
+ * register later: they get those that we decline.
  */
 #define pr_fmt(fmt) "xpmu: " fmt
 
+#include <linux/bitfield.h>
 #include <linux/of.h>
 #include <linux/smp.h>
 #include <asm/cputype.h>
 
-#include "armv7.h"
+#include "armv6.h"
+#include "counters.h"
+#include "driver.h"
+#include "family.h"
+
+/* In ID_DFR0. Older cores have a PMUv1, and say 0. */
+#define PERFMON_MODEL	GENMASK(27, 24)
+#define PMUV2		2
+#define NOT_ARMS	0xf
+
+#define ARM_OPS(version)			\
+	.reset		= version##_reset,	\
+	.pause		= version##_pause,	\
+	.resume		= version##_resume,	\
+	.read		= version##_read,	\
+	.ack		= version##_ack,	\
+	.cpu_up		= arm_enable_irq,	\
+	.cpu_down	= arm_disable_irq
+
+static const struct xpmu_ops arm11_ops = { ARM_OPS(armv6), .program = armv6_program };
+
+static const struct xpmu_ops pmuv1_ops = {
+	ARM_OPS(armv7), .program = armv7_program_pmuv1, .increment = armv7_increment,
+};
+
+static const struct xpmu_ops pmuv2_ops = {
+	ARM_OPS(armv7), .program = armv7_program, .increment = armv7_increment,
+};
 
 struct identity {
+	bool is_arm11;
+	bool has_filters;
 	u32 midr;
 	u32 counters;
 };
 
-int armv7_stand_aside(const struct device_node *node, const char *why)
+int arm_stand_aside(const struct device_node *node, const char *why)
 {
 	pr_info("standing aside from %pOF on MIDR 0x%08x: %s\n", node, read_cpuid_id(), why);
 	return -ENODEV;
 }
 
+/* An ARM1176's feature registers can pass for ARMv7's. */
+static bool is_arm11(void)
+{
+	return (read_cpuid_part() & 0xff00f000) == 0x4100b000;
+}
+
 static void read_identity(void *data)
 {
 	struct identity *identity = data;
+	u32 model;
 
-	identity->midr = read_cpuid_id();
+	*identity = (struct identity){ is_arm11(), .midr = read_cpuid_id() };
+	if (identity->is_arm11) {
+		identity->counters = ARMV6_COUNTERS;
+		return;
+	}
+
+	model = FIELD_GET(PERFMON_MODEL, read_cpuid_ext(CPUID_EXT_DFR0));
+	identity->has_filters = model >= PMUV2 && model != NOT_ARMS;
 	identity->counters = armv7_probe_counters();
+}
+
+static const struct xpmu_table *pick_table(struct device_node *node,
+					   const struct identity *identity)
+{
+	const char *backend = identity->is_arm11 ? ARMV6_BACKEND : ARMV7_BACKEND;
+	const struct xpmu_table *table = xpmu_pick_table(backend, "MIDR", identity->midr);
+
+	if (!table && !identity->is_arm11 && !xpmu_table_by_id(backend, identity->midr))
+		pr_info("xpmu.cpu=armv7 would count the events that all ARMv7 cores have\n");
+	if (!table || !table->family->filters || identity->has_filters)
+		return table;
+
+	if (!strcmp(table->name, "armv7"))
+		return xpmu_table_by_name("armv7-pmuv1");
+	arm_stand_aside(node, "the table has privilege filters, and this core has none");
+	return NULL;
 }
 
 /* The node's compatible only says that there is a PMU; the CPUs say which. */
@@ -44,48 +105,63 @@ static int identify(struct xpmu *xpmu, struct device_node *node)
 		if (err)
 			return err;
 
-		table = xpmu_pick_table(ARMV7_BACKEND, "MIDR", identity.midr);
+		table = pick_table(node, &identity);
 		if (!table)
 			return -ENODEV;
 		if (xpmu->unit.table &&
 		    (xpmu->unit.table != table || xpmu->unit.counters != identity.counters))
-			return armv7_stand_aside(node, "its CPUs are not all alike");
+			return arm_stand_aside(node, "its CPUs are not all alike");
 
 		xpmu_unit_init(&xpmu->unit, table);
 		xpmu->unit.id = identity.midr;
 		xpmu->unit.counters = identity.counters;
-		xpmu->ops = table->family->filters ? &armv7_pmuv2_ops : &armv7_pmuv1_ops;
+		xpmu->ops = identity.is_arm11 ? &arm11_ops :
+			    identity.has_filters ? &pmuv2_ops : &pmuv1_ops;
 	}
-	return xpmu->unit.table ? 0 : armv7_stand_aside(node, "none of its CPUs is online");
+	return xpmu->unit.table ? 0 : arm_stand_aside(node, "none of its CPUs is online");
 }
 
-static int armv7_probe(struct platform_device *pdev)
+static void heed_secure_reg_access(struct xpmu *xpmu, struct device_node *node)
+{
+	if (!of_property_read_bool(node, "secure-reg-access"))
+		return;
+
+	if (xpmu->ops == &arm11_ops || !armv7_has_sder()) {
+		pr_warn("%pOF: ignoring secure-reg-access: this is no secure ARMv7 kernel\n", node);
+		return;
+	}
+
+	/* The bit lets user space be counted. The kernel, and so the self-test, may still not be. */
+	xpmu->unit.features |= ARMV7_SECURE_USER;
+	xpmu->untestable = ARMV7_EVENT_COUNTERS;
+}
+
+static int arm_probe(struct platform_device *pdev)
 {
 	struct device_node *node = pdev->dev.of_node;
-	struct armv7_pmu *pmu;
+	struct arm_node *pmu;
 	int err;
-
-	/* Without SDER.SUNIDEN, such a board's event counters would stay at 0. */
-	if (of_property_read_bool(node, "secure-reg-access"))
-		return armv7_stand_aside(node, "secure-reg-access is not supported");
 
 	pmu = devm_kzalloc(&pdev->dev, sizeof(*pmu), GFP_KERNEL);
 	if (!pmu)
 		return -ENOMEM;
 	pmu->xpmu.pmu.parent = &pdev->dev;
 
-	err = armv7_find_irqs(pmu, pdev) ?: identify(&pmu->xpmu, node) ?: armv7_request_irqs(pmu);
+	err = arm_find_irqs(pmu, pdev) ?: identify(&pmu->xpmu, node) ?: arm_request_irqs(pmu);
 	if (err)
 		return err;
 
+	heed_secure_reg_access(&pmu->xpmu, node);
 	err = xpmu_register(&pmu->xpmu);
 	if (err)
-		armv7_free_irqs(pmu);
+		arm_free_irqs(pmu);
 	return err;
 }
 
-/* Every ARMv7 core in the binding, so that a new table needs no line here. */
-static const struct of_device_id armv7_nodes[] = {
+/* Every such core in the binding, so that a new table needs no line here. */
+static const struct of_device_id arm_nodes[] = {
+	{ .compatible = "arm,arm1136-pmu" },
+	{ .compatible = "arm,arm1176-pmu" },
 	{ .compatible = "arm,cortex-a5-pmu" },
 	{ .compatible = "arm,cortex-a7-pmu" },
 	{ .compatible = "arm,cortex-a8-pmu" },
@@ -99,11 +175,11 @@ static const struct of_device_id armv7_nodes[] = {
 	{ }
 };
 
-static struct platform_driver armv7_driver = {
-	.probe = armv7_probe,
+static struct platform_driver arm_driver = {
+	.probe = arm_probe,
 	.driver = {
-		.name = "xpmu-armv7",
-		.of_match_table = armv7_nodes,
+		.name = "xpmu-arm",
+		.of_match_table = arm_nodes,
 		.suppress_bind_attrs = true,
 	},
 };
@@ -112,7 +188,7 @@ static bool __init have_node(void)
 {
 	struct device_node *node;
 
-	for_each_matching_node(node, armv7_nodes) {
+	for_each_matching_node(node, arm_nodes) {
 		if (of_device_is_available(node)) {
 			of_node_put(node);
 			return true;
@@ -121,16 +197,16 @@ static bool __init have_node(void)
 	return false;
 }
 
-static int __init armv7_init(void)
+static int __init arm_init(void)
 {
 	if (!xpmu_enabled())
 		return 0;
 
 	if (!have_node())
-		pr_info("standing aside on MIDR 0x%08x: the device tree has no ARMv7 PMU node\n",
+		pr_info("standing aside on MIDR 0x%08x: the device tree has no ARM11 or ARMv7 PMU node\n",
 			read_cpuid_id());
-	return platform_driver_register(&armv7_driver);
+	return platform_driver_register(&arm_driver);
 }
 
-/* Before the stock driver. On some SoCs (AM335x) the device itself comes much later. */
-subsys_initcall_sync(armv7_init);
+/* Before the stock drivers. On some SoCs (AM335x) the device itself comes much later. */
+subsys_initcall_sync(arm_init);

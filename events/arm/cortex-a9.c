@@ -64,6 +64,7 @@ static const struct xpmu_table cortex_a9 = {
 	.family		= &armv7_pmuv1,
 	.ids		= XPMU_LIST(ids),
 	.counters	= ARMV7_COUNTERS(6),
+	.loses_overflows = true,	/* an erratum, as its users have reported */
 	.events		= XPMU_LIST(events),
 	.missing	= XPMU_LIST(missing),
 

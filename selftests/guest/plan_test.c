@@ -304,7 +304,7 @@ static void predict_dump(const struct xpmu_pass *pass, char *dump)
 				(u64)pass->registers[i].value);
 }
 #else
-/* What selftests/kernel/armv7-registers.c shows, if the plan is right. */
+/* What selftests/kernel/arm-registers.c shows, if the plan is right. */
 static void predict_dump(const struct xpmu_pass *pass, char *dump)
 {
 	unsigned long long started = 0, type[32] = {};

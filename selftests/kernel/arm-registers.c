@@ -3,7 +3,7 @@
  * xpmu_registers in debugfs: what each started counter of this CPU is set to
  * count, as "COUNTER PMXEVTYPER" in the hardware's numbering. It lets tests see
  * where events are, and compare the two drivers' encodings, so it uses nothing
- * of either.
+ * of either. On an ARM11 it shows the control register, less its flags.
  *
  * xpmu_scribble sets PMXEVTYPER of event counter 0 behind the driver's back, which
  * shows whether the driver writes it again.
@@ -13,16 +13,10 @@
 #include <linux/irqflags.h>
 #include <linux/seq_file.h>
 #include <asm/barrier.h>
-#include <asm/cputype.h>
+
+#include "arm-identity.h"
 
 #define CYCLE_COUNTER	31
-
-static bool cycle_counter_has_type(void)
-{
-	u32 perfmon_model = read_cpuid_ext(CPUID_EXT_DFR0) >> 24 & 0xf;
-
-	return perfmon_model >= 2 && perfmon_model != 0xf;
-}
 
 static int registers_show(struct seq_file *seq, void *unused)
 {
@@ -30,6 +24,12 @@ static int registers_show(struct seq_file *seq, void *unused)
 	unsigned int counter;
 
 	guard(irqsave)();
+	if (is_arm11()) {
+		asm volatile("mrc p15, 0, %0, c15, c12, 0" : "=r" (started));
+		seq_printf(seq, "PMNC 0x%lx\n", started & 0x0ffff879);
+		return 0;
+	}
+
 	asm volatile("mrc p15, 0, %0, c9, c12, 1" : "=r" (started));
 	for_each_set_bit(counter, &started, 32) {
 		u32 type = 0;
@@ -58,7 +58,8 @@ DEFINE_DEBUGFS_ATTRIBUTE(scribble_fops, NULL, scribble_set, "%llx\n");
 static int __init registers_init(void)
 {
 	debugfs_create_file("xpmu_registers", 0400, NULL, NULL, &registers_fops);
-	debugfs_create_file_unsafe("xpmu_scribble", 0200, NULL, NULL, &scribble_fops);
+	if (!is_arm11())
+		debugfs_create_file_unsafe("xpmu_scribble", 0200, NULL, NULL, &scribble_fops);
 	return 0;
 }
 late_initcall(registers_init);

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The backend's operations on the ARM11's registers. One bit starts all three
+ * counters and none stops a single one: an idle event counter gets an event that
+ * does not occur, and an idle cycle counter runs on unheard.
+ */
+#include "armv6.h"
+#include "counters.h"
+#include "regs.h"
+
+/* Written back, a flag would be cleared; and the reset bits read as anything. */
+static u32 read_settings(void)
+{
+	lockdep_assert_irqs_disabled();
+	return read_sysreg(PMNC) & PMNC_SETTINGS;
+}
+
+void armv6_pause(void)
+{
+	write_sysreg(read_settings(), PMNC);
+}
+
+void armv6_resume(void)
+{
+	write_sysreg(read_settings() | PMNC_E, PMNC);
+}
+
+/* The interrupt is withdrawn only while the unit is enabled. */
+static void clear_flags(u32 settings, u32 flags)
+{
+	write_sysreg(settings | flags | PMNC_E, PMNC);
+	write_sysreg(settings, PMNC);
+}
+
+void armv6_reset(const struct xpmu_unit *unit __always_unused)
+{
+	u32 idle = armv6_settings(NULL, 0);
+
+	/* Left just short of a wrap, it would set its flag again. */
+	write_sysreg(idle, PMNC);
+	write_sysreg(0, CCNT);
+	clear_flags(idle, PMNC_FLAGS);
+}
+
+void armv6_program(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled)
+{
+	if (config | toggled)
+		write_sysreg(armv6_settings(plan, plan->running), PMNC);
+
+	/* A counter that was idle has not kept its value. */
+	value |= toggled & plan->running;
+	if (value & BIT(ARMV6_CCNT))
+		write_sysreg(plan->value[ARMV6_CCNT], CCNT);
+	if (value & BIT(ARMV6_PMN0))
+		write_sysreg(plan->value[ARMV6_PMN0], PMN0);
+	if (value & BIT(ARMV6_PMN1))
+		write_sysreg(plan->value[ARMV6_PMN1], PMN1);
+}
+
+u64 armv6_read(unsigned int counter)
+{
+	if (counter == ARMV6_CCNT)
+		return read_sysreg(CCNT);
+	return counter == ARMV6_PMN0 ? read_sysreg(PMN0) : read_sysreg(PMN1);
+}
+
+u32 armv6_ack(void)
+{
+	u32 pmnc = read_sysreg(PMNC), flags = (pmnc & PMNC_FLAGS) >> PMNC_FLAG_SHIFT;
+
+	if (flags)
+		clear_flags(pmnc & PMNC_SETTINGS, pmnc & PMNC_FLAGS);
+	return (flags << ARMV6_PMN0 | flags >> 2) & ARMV6_COUNTERS;
+}

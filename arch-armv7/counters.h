@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The operations on the registers, as core/backend.h describes them. */
+#ifndef XPMU_ARM_COUNTERS_H
+#define XPMU_ARM_COUNTERS_H
+
+#include "core/plan.h"
+#include "core/unit.h"
+
+/* A unit's feature: SDER.SUNIDEN is to be set. */
+#define ARMV7_SECURE_USER	BIT(0)
+
+/* The counters that this CPU lets us use. */
+u32 armv7_probe_counters(void);
+void armv7_reset(const struct xpmu_unit *unit);
+void armv7_pause(void);
+void armv7_resume(void);
+void armv7_program(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled);
+void armv7_program_pmuv1(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled);
+u64 armv7_read(unsigned int counter);
+u32 armv7_ack(void);
+void armv7_increment(u32 counters);
+
+void armv6_reset(const struct xpmu_unit *unit);
+void armv6_pause(void);
+void armv6_resume(void);
+void armv6_program(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled);
+u64 armv6_read(unsigned int counter);
+u32 armv6_ack(void);
+
+#endif /* XPMU_ARM_COUNTERS_H */

@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: GPL-2.0
+/* No register says whether the kernel runs in the secure state; a read of SDER traps if not. */
+#include <linux/cleanup.h>
+#include <linux/mutex.h>
+#include <asm/ptrace.h>
+#include <asm/traps.h>
+
+#include "driver.h"
+#include "regs.h"
+
+static bool trapped;
+
+static int skip_read(struct pt_regs *regs, unsigned int instruction)
+{
+	trapped = true;
+	instruction_pointer(regs) += 4;
+	return 0;
+}
+
+bool armv7_has_sder(void)
+{
+	/* mrc p15, 0, Rt, c1, c1, 1, which is the same in ARM and Thumb */
+	static struct undef_hook hook = {
+		.instr_mask = 0x0fff0fff, .instr_val = 0x0e110f31,
+		.cpsr_mask = MODE_MASK, .cpsr_val = SVC_MODE,
+		.fn = skip_read,
+	};
+	static DEFINE_MUTEX(lock);
+
+	guard(mutex)(&lock);
+	trapped = false;
+	register_undef_hook(&hook);
+	read_sysreg(SDER);
+	unregister_undef_hook(&hook);
+	return !trapped;
+}
