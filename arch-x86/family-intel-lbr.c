@@ -94,7 +94,7 @@ static int offer(struct xpmu_mapping *m, const struct xpmu_option *plain, u32 wa
 {
 	struct xpmu_option option = *plain;
 
-	option.config |= note;
+	option.config |= NOTE_LBR | note;
 	xpmu_claim(&option.claims, m->unit->table->resources.item, INTEL_LBR_SELECT,
 		   is_unfiltered(m) ? 0 : EVERYTHING & ~wanted);
 	return xpmu_offer(m, &option);

@@ -245,7 +245,7 @@ static void note_event(struct intel_cpu *cpu, unsigned int counter,
 		       const struct xpmu_option *option)
 {
 	assign(&cpu->pebs, counter, option->config & NOTE_PEBS);
-	assign(&cpu->lbr, counter, option->claims.held & BIT(INTEL_LBR_SELECT));
+	assign(&cpu->lbr, counter, option->config & NOTE_LBR);
 	assign(&cpu->host_only, counter, option->config & NOTE_HOST_ONLY);
 	assign(&cpu->guest_only, counter, option->config & NOTE_GUEST_ONLY);
 	if (option->claiming)

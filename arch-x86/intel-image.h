@@ -14,6 +14,7 @@
 #define NOTE_BRANCH_STACK	BIT_ULL(60)
 #define NOTE_HOST_ONLY		BIT_ULL(61)
 #define NOTE_GUEST_ONLY		BIT_ULL(62)
+#define NOTE_LBR		BIT_ULL(63)
 
 static inline const struct intel_model *intel_model_of(const struct xpmu_unit *unit)
 {
