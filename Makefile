@@ -27,7 +27,7 @@ run:
 	@$(RIG) run
 
 check test:
-	@$(PACKAGES) kernel tools armv7 ppc64le x86_64 tests
+	@$(PACKAGES) kernel tools armv6 armv7 ppc64le x86_64 tests
 	@$(RIG) $@
 
 install-kernel:

@@ -6,15 +6,21 @@
 # Install those Debian packages of each group that are missing.
 set -eu
 
+# The rig builds QEMU itself, with models of the PMUs.
+qemu_build="dpkg-dev meson ninja-build pkgconf libglib2.0-dev libpixman-1-dev libfdt-dev zlib1g-dev"
+
 packages_of() {
 	case $1 in
 	kernel)
 		echo gcc git libc6-dev bc bison flex patch perl rsync xz-utils cpio python3 \
 			debian-archive-keyring linux-source-6.12
 		;;
+	armv6)
+		echo gcc-arm-linux-gnueabi libc6-dev-armel-cross device-tree-compiler "$qemu_build"
+		;;
 	armv7)
 		echo gcc-arm-linux-gnueabihf libc6-dev-armhf-cross qemu-system-arm \
-			device-tree-compiler
+			device-tree-compiler "$qemu_build"
 		;;
 	ppc64le)
 		# The libraries are for QEMU 10, which the rig unpacks into its cache.
@@ -24,9 +30,7 @@ packages_of() {
 			libvdeplug2
 		;;
 	x86_64)
-		# The rig builds QEMU itself, with a model of the PMU.
-		echo gcc libelf-dev dpkg-dev meson ninja-build pkgconf libglib2.0-dev \
-			libpixman-1-dev libfdt-dev zlib1g-dev qemu-system-data seabios
+		echo gcc libelf-dev qemu-system-data seabios "$qemu_build"
 		;;
 	tools)
 		echo libjansson-dev
@@ -36,7 +40,7 @@ packages_of() {
 			g++
 		;;
 	*)
-		echo "unknown target '$1'; the rig has: armv7, ppc64le, x86_64" >&2
+		echo "unknown target '$1'; the rig has: armv6, armv7, ppc64le, x86_64" >&2
 		exit 2
 		;;
 	esac

@@ -14,6 +14,8 @@ LIBXPMU := $(XPMU_SOURCES) ../kernel/test-constraints.c
 KSELFTEST := $(KDIR)/tools/testing/selftests
 CC := $(CROSS_COMPILE)gcc
 CFLAGS := $(XPMU_CFLAGS) -O2 -Werror -isystem $(KSELFTEST)
+# Debian's armel is ARMv5, which has no instruction for a 64-bit atomic load.
+LDLIBS := $(if $(filter %-gnueabi,$(shell $(CC) -dumpmachine)),-latomic)
 
 PROGRAMS := $(addprefix $(OUTPUT)/,$(basename $(wildcard *.c)))
 SCRIPTS := $(addprefix $(OUTPUT)/,$(wildcard *.sh))
@@ -25,7 +27,7 @@ X86_PROGRAMS := $(patsubst x86/%.c,$(OUTPUT)/%,$(filter-out x86/lib/%,$(X86_SOUR
 all: $(PROGRAMS) $(X86_PROGRAMS) $(SCRIPTS) $(OUTPUT)/ktap_helpers.sh
 
 $(PROGRAMS): $(OUTPUT)/%: %.c $(wildcard lib/*) | $(OUTPUT)
-	$(CC) $(CFLAGS) -static -o $@ $(filter %.c %.o,$^)
+	$(CC) $(CFLAGS) -static -o $@ $(filter %.c %.o,$^) $(LDLIBS)
 
 $(X86_PROGRAMS): $(OUTPUT)/%: x86/%.c $(wildcard lib/* x86/lib/*) ../kernel/x86-course.h | $(OUTPUT)
 	$(CC) $(CFLAGS) -static -o $@ $(filter %.c,$^)

@@ -8,10 +8,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import initramfs, kernel, qemu
+from . import arm_pmu, initramfs, kernel, qemu
+from .arm_pmu import Pmu as Pmu
 from .console import KERNEL_TROUBLE, Console
 from .steps import Command, RigError, run
-from .targets import Target
+from .targets import ARMV6, Target
 
 DRIVERS: dict[str, list[str]] = {"xpmu": [], "stock": ["xpmu.enable=0"]}
 SHELL_SECONDS = 24 * 3600
@@ -35,6 +36,10 @@ class Guest:
     dtb: Path | None = None
     # Edits to the device tree's PMU node: each is the type, name and values for fdtput.
     pmu_node: tuple[str, ...] = ()
+    # Whether the device tree lacks that node
+    no_pmu_node: bool = False
+    # For ARM, the patched QEMU's model and its faults. A Cortex-A7 or A15 has it only if asked.
+    pmu: Pmu | None = None
     # QEMU's properties of the CPU, such as "midr=...".
     cpu_properties: tuple[str, ...] = ()
     timeout: int = 300
@@ -67,34 +72,41 @@ def _check(guest: Guest) -> None:
         raise RigError(f"DTB: a {guest.target.name} machine makes its own device tree")
     if guest.dtb and not guest.dtb.is_file():
         raise RigError(f"DTB: {guest.dtb} is not a file")
+    if guest.pmu and guest.target.kernel_arch != "arm":
+        raise RigError(f"Pmu is for ARM; a {guest.target.name} guest has cpu_properties")
+    if guest.pmu:
+        guest.pmu.check(machine, guest.smp)
 
 
 def _qemu(guest: Guest, seconds: int) -> Command:
     machine = guest.target.machine(guest.cpu)
+    patched = machine.patched_qemu or guest.pmu is not None or any(
+        setting.startswith("pmu-") for setting in guest.cpu_properties)
+    model = (guest.pmu or Pmu()).cpu_properties() if guest.target.kernel_arch == "arm" else []
+    cpu = [machine.qemu_cpu or guest.cpu, *(model if patched else []), *guest.cpu_properties]
+
     return ["timeout", "--foreground", "--kill-after=5", str(seconds),
-            *qemu.command(guest.target), *guest.target.qemu_options,
-            "-machine", machine.qemu_machine, "-accel", "tcg",
-            "-cpu", ",".join([machine.qemu_cpu or guest.cpu, *guest.cpu_properties]),
+            *qemu.command(guest.target, patched), *guest.target.qemu_options,
+            "-machine", machine.qemu_machine, "-accel", "tcg", "-cpu", ",".join(cpu),
             "-smp", f"{guest.smp},threads=2" if guest.hyperthreads else str(guest.smp),
             "-m", "512", "-nic", "none", "-display", "none", "-monitor", "none", "-no-reboot"]
 
 
 def _device_tree(guest: Guest, images: Path, work: Path) -> Path:
     dtb = work / "guest.dtb"
-    edits = list(guest.pmu_node)
-    kernels_own = guest.target.machine(guest.cpu).dtb
+    machine = guest.target.machine(guest.cpu)
 
-    if guest.dtb or kernels_own:
-        shutil.copyfile(guest.dtb or images / Path(kernels_own).name, dtb)
+    if guest.dtb or machine.dtb:
+        shutil.copyfile(guest.dtb or images / Path(machine.dtb).name, dtb)
     else:
-        # QEMU wires a 32-bit CPU's PMU to PPI 7, but leaves its node empty.
         run(_qemu(guest, 60) + ["-machine", f"dumpdtb={dtb}"])
-        edits[:0] = [f"s compatible arm,{guest.cpu}-pmu",
-                     f"u interrupts 1 7 {(1 << guest.smp) - 1 << 8 | 4}"]
+        arm_pmu.describe_virt(dtb, guest.cpu, guest.smp, guest.pmu or Pmu())
+    if guest.target is ARMV6 and not guest.dtb:
+        arm_pmu.describe_raspberry_pi(dtb, machine.pmu_path, guest.cpu, guest.pmu or Pmu())
 
-    for edit in edits:
-        words = edit.split()
-        run(["fdtput", "--auto-path", "--type", words[0], str(dtb), "/pmu", *words[1:]])
+    arm_pmu.edit(dtb, machine.pmu_path, *guest.pmu_node)
+    if guest.no_pmu_node:
+        run(["fdtput", "--remove", dtb, machine.pmu_path])
     return dtb
 
 

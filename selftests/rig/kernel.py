@@ -53,7 +53,8 @@ def sources() -> list[Path]:
 
 
 def _fragments(target: Target) -> list[Path]:
-    return [CONFIGS / "common.config", CONFIGS / f"{target.name}.config"]
+    names = ["common", *([] if target.small_kernel else ["full"]), target.name]
+    return [CONFIGS / f"{name}.config" for name in names]
 
 
 def _configure(tree: Tree) -> None:

@@ -8,8 +8,8 @@ from .steps import Command
 from .targets import Target
 
 
-def command(target: Target) -> Command:
-    if target.patched_qemu:
+def command(target: Target, patched: bool) -> Command:
+    if patched:
         return [qemu_build.programs() / target.qemu]
     if not target.backported_qemu:
         return [target.qemu]

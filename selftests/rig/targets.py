@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """The architectures and machines that the rig can boot."""
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .steps import RigError
 
@@ -17,6 +17,10 @@ class Machine:
     parameters: tuple[str, ...] = ()
     # Whether a core can have two threads
     smt: bool = False
+    # Whether the PMU counts only with the models in selftests/qemu
+    patched_qemu: bool = False
+    # The path of the PMU's node in the device tree
+    pmu_path: str = "/pmu"
 
 
 @dataclass(frozen=True)
@@ -33,9 +37,9 @@ class Target:
     machines: dict[str, Machine]
     # The package that has `qemu`, if the installed one is too old.
     backported_qemu: str = ""
-    # Whether `qemu` needs the PMU models in selftests/qemu.
-    patched_qemu: bool = False
     qemu_options: tuple[str, ...] = ()
+    # Whether the kernel goes without SMP and tracepoints
+    small_kernel: bool = False
 
     def machine(self, cpu: str) -> Machine:
         if cpu not in self.machines:
@@ -46,6 +50,26 @@ class Target:
     def default_cpu(self) -> str:
         return next(iter(self.machines))
 
+
+# QEMU's Raspberry Pi Zero has the BCM2835 of the Raspberry Pi 1.
+_RASPBERRY_PI = Machine("raspi0", max_cpus=1, dtb="broadcom/bcm2835-rpi-b.dtb", patched_qemu=True,
+                        pmu_path="/arm-pmu")
+
+ARMV6 = Target(
+    name="armv6",
+    kernel_arch="arm",
+    debian_arch="armel",
+    cross_compile="arm-linux-gnueabi-",
+    image="arch/arm/boot/zImage",
+    qemu="qemu-system-arm",
+    console="ttyAMA0",
+    machines={
+        "arm1176": _RASPBERRY_PI,
+        # The board takes no other CPU, so its own poses as an ARM1136 r1p3.
+        "arm1136": replace(_RASPBERRY_PI, qemu_cpu="arm1176,midr=0x4117b363"),
+    },
+    small_kernel=True,
+)
 
 _ARM_VIRT = Machine("virt,dtb-randomness=off", max_cpus=4)
 
@@ -60,8 +84,10 @@ ARMV7 = Target(
     machines={
         "cortex-a15": _ARM_VIRT,
         "cortex-a7": _ARM_VIRT,
-        "cortex-a9": Machine("vexpress-a9", max_cpus=4, dtb="arm/vexpress-v2p-ca9.dtb"),
-        "cortex-a8": Machine("realview-pb-a8", max_cpus=1, dtb="arm/arm-realview-pba8.dtb"),
+        "cortex-a9": Machine("vexpress-a9", max_cpus=4, dtb="arm/vexpress-v2p-ca9.dtb",
+                             patched_qemu=True),
+        "cortex-a8": Machine("realview-pb-a8", max_cpus=1, dtb="arm/arm-realview-pba8.dtb",
+                             patched_qemu=True),
     },
 )
 
@@ -87,7 +113,7 @@ _PC_PARAMETERS = ("nmi_watchdog=0", "retbleed=off", "spec_rstack_overflow=off", 
 
 def _pc(qemu_cpu: str, pmu: str, *parameters: str, smt: bool = False) -> Machine:
     return Machine("pc", max_cpus=4, qemu_cpu=f"{qemu_cpu},check=off,pmu-model={pmu}",
-                   parameters=(*_PC_PARAMETERS, *parameters), smt=smt)
+                   parameters=(*_PC_PARAMETERS, *parameters), smt=smt, patched_qemu=True)
 
 
 def _intel(qemu_cpu: str, pmu: str, smt: bool = True) -> Machine:
@@ -118,11 +144,10 @@ X86_64 = Target(
         "amd-15h": _pc("Opteron_G4,xsaveopt=on", "amd-15h"),
         "amd-zen": _pc("EPYC", "zen"),
     },
-    patched_qemu=True,
     qemu_options=("-nodefaults",),
 )
 
-TARGETS = {target.name: target for target in [ARMV7, PPC64LE, X86_64]}
+TARGETS = {target.name: target for target in [ARMV6, ARMV7, PPC64LE, X86_64]}
 
 
 def find(name: str) -> Target:
