@@ -5,7 +5,7 @@
 TARGET := armv7
 
 # The rig gets these as they were typed: make must not expand a $ in CMD.
-RIG_VARIABLES := TARGET CPU DRIVER SMP APPEND FILES CMD KDIR DTB TIMEOUT ONLY
+RIG_VARIABLES := TARGET CPU DRIVER SMP APPEND FILES CMD KDIR DTB TIMEOUT ONLY CROSS_COMPILE
 typed = $(if $(filter environment,$(origin $(1))),,$(value $(1)))
 $(foreach name,$(RIG_VARIABLES),$(eval export XPMU_$(name) := $$(call typed,$(name))))
 unexport $(RIG_VARIABLES)
@@ -16,7 +16,7 @@ PACKAGES := scripts/install-packages.sh
 
 include tools/build.mk
 
-.PHONY: demo run check test install-kernel clean help
+.PHONY: demo run board check test install-kernel clean help
 .DEFAULT_GOAL := all
 
 demo: XPMU_CMD := demo.sh
@@ -25,6 +25,10 @@ demo: run
 run:
 	@$(PACKAGES) kernel tools "$$XPMU_TARGET"
 	@$(RIG) run
+
+board:
+	@$(PACKAGES) kernel tools "board:$$XPMU_CROSS_COMPILE"
+	@$(RIG) board
 
 check test:
 	@$(PACKAGES) kernel tools armv6 armv7 ppc64le x86_64 tests
@@ -43,4 +47,5 @@ help:
 	@echo 'make test            run every test; ONLY=text picks suites by name'
 	@echo 'make check           the quick part: host tests and linters'
 	@echo 'make -s run          boot a guest: TARGET CPU DRIVER SMP APPEND FILES CMD KDIR DTB TIMEOUT'
+	@echo 'make board           build/board: a static xpmu and the selftests, for CROSS_COMPILE'
 	@echo 'make install-kernel  put xpmu into the Linux 6.12 tree KDIR'

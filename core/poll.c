@@ -26,15 +26,36 @@ static ktime_t next_on_grid(u32 interval)
 	return round_up(ktime_get() + 1, interval);
 }
 
+/* Bring the totals up to date, and return the counters that need more than that. */
+static u32 read_watched(struct xpmu_cpu *cpu)
+{
+	const struct xpmu_unit *unit = &cpu->unit;
+	u32 due = 0;
+
+	xpmu_hold(cpu);
+	for (u32 todo = cpu->plan.running & cpu->watched; todo;) {
+		unsigned int counter = xpmu_pop_bit(&todo);
+		struct perf_event *event = to_perf_event(cpu->plan.event[counter]);
+		u64 distance = (unit->overflow_at - xpmu_collect(cpu, event)) & unit->value_mask;
+
+		if ((is_sampling_event(event) && local64_read(&event->hw.period_left) <= 0) ||
+		    (cpu->polled && distance < unit->max_period / 2))
+			due |= BIT(counter);
+	}
+	xpmu_release(cpu);
+	return due;
+}
+
 static enum hrtimer_restart xpmu_poll(struct hrtimer *timer)
 {
 	struct xpmu_cpu *cpu = container_of(timer, struct xpmu_cpu, poll);
+	u32 due = cpu->pauses ? 0 : read_watched(cpu);
 
 	/* So that the resume does not start the timer. */
 	cpu->poll_ns = 0;
-	if (!cpu->pauses && cpu->plan.running & cpu->watched) {
+	if (due) {
 		xpmu_pause(cpu);
-		xpmu_serve_by_timer(cpu, cpu->watched, get_irq_regs());
+		xpmu_serve_by_timer(cpu, due, get_irq_regs());
 		xpmu_resume(cpu);
 	}
 

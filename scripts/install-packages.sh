@@ -16,10 +16,10 @@ packages_of() {
 			debian-archive-keyring linux-source-6.12
 		;;
 	armv6)
-		echo gcc-arm-linux-gnueabi libc6-dev-armel-cross device-tree-compiler "$qemu_build"
+		echo "$(packages_of board:arm-linux-gnueabi-)" device-tree-compiler "$qemu_build"
 		;;
 	armv7)
-		echo gcc-arm-linux-gnueabihf libc6-dev-armhf-cross qemu-system-arm \
+		echo "$(packages_of board:arm-linux-gnueabihf-)" qemu-system-arm \
 			device-tree-compiler "$qemu_build"
 		;;
 	ppc64le)
@@ -31,6 +31,15 @@ packages_of() {
 		;;
 	x86_64)
 		echo gcc libelf-dev qemu-system-data seabios "$qemu_build"
+		;;
+	board:arm-linux-gnueabi-)
+		echo gcc-arm-linux-gnueabi libc6-dev-armel-cross
+		;;
+	board:arm-linux-gnueabihf-)
+		echo gcc-arm-linux-gnueabihf libc6-dev-armhf-cross
+		;;
+	board:*)
+		# Any other compiler is the user's to provide.
 		;;
 	tools)
 		echo libjansson-dev

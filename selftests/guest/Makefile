@@ -19,18 +19,20 @@ LDLIBS := $(if $(filter %-gnueabi,$(shell $(CC) -dumpmachine)),-latomic)
 
 PROGRAMS := $(addprefix $(OUTPUT)/,$(basename $(wildcard *.c)))
 SCRIPTS := $(addprefix $(OUTPUT)/,$(wildcard *.sh))
-# These are in part assembly, so no other architecture builds them.
-X86_SOURCES := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),$(wildcard x86/*.c x86/lib/*.c))
-X86_PROGRAMS := $(patsubst x86/%.c,$(OUTPUT)/%,$(filter-out x86/lib/%,$(X86_SOURCES)))
+# These are in part assembly, so only their own architecture builds them.
+ARCH_FOLDER := $(patsubst x86_64,x86,$(firstword $(subst -, ,$(shell $(CC) -dumpmachine))))
+ARCH_SOURCES := $(wildcard $(ARCH_FOLDER)/*.c)
+ARCH_PROGRAMS := $(patsubst $(ARCH_FOLDER)/%.c,$(OUTPUT)/%,$(ARCH_SOURCES))
 
 .PHONY: all tidy
-all: $(PROGRAMS) $(X86_PROGRAMS) $(SCRIPTS) $(OUTPUT)/ktap_helpers.sh
+all: $(PROGRAMS) $(ARCH_PROGRAMS) $(SCRIPTS) $(OUTPUT)/ktap_helpers.sh
 
 $(PROGRAMS): $(OUTPUT)/%: %.c $(wildcard lib/*) | $(OUTPUT)
 	$(CC) $(CFLAGS) -static -o $@ $(filter %.c %.o,$^) $(LDLIBS)
 
-$(X86_PROGRAMS): $(OUTPUT)/%: x86/%.c $(wildcard lib/* x86/lib/*) ../kernel/x86-course.h | $(OUTPUT)
-	$(CC) $(CFLAGS) -static -o $@ $(filter %.c,$^)
+$(ARCH_PROGRAMS): $(OUTPUT)/%: $(ARCH_FOLDER)/%.c $(wildcard lib/* $(ARCH_FOLDER)/lib/*) \
+		  ../kernel/x86-course.h | $(OUTPUT)
+	$(CC) $(CFLAGS) -static -o $@ $(filter %.c,$^) $(LDLIBS)
 
 $(OUTPUT)/plan_test: $(LIBXPMU)
 
@@ -44,4 +46,5 @@ $(OUTPUT):
 	mkdir -p $@
 
 tidy:
-	clang-tidy --quiet $(wildcard *.c lib/*.c) $(X86_SOURCES) -- $(CFLAGS)
+	clang-tidy --quiet $(wildcard *.c lib/*.c x86/*.c x86/lib/*.c) -- $(CFLAGS)
+	clang-tidy --quiet $(wildcard arm/*.c) -- $(CFLAGS) --target=arm-linux-gnueabihf

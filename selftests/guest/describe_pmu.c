@@ -32,6 +32,17 @@ static void describe_files(const char *pattern)
 	globfree(&found);
 }
 
+#ifdef __arm__
+/* The counter in use is the one that may interrupt. */
+static void describe_arm11(unsigned long pmnc)
+{
+	if (pmnc & 0x40)
+		printf("cycle counter\n");
+	else
+		printf("event counter, type 0x%lx\n", pmnc >> (pmnc & 0x10 ? 20 : 12) & EVENT_NUMBER);
+}
+#endif
+
 static void describe_registers(const char *dump)
 {
 #ifndef __arm__
@@ -41,7 +52,9 @@ static void describe_registers(const char *dump)
 	char *rest;
 	unsigned long counter = strtoul(dump, &rest, 10), type = strtoul(rest, NULL, 16);
 
-	if (counter == CYCLE_COUNTER)
+	if (!strncmp(dump, "PMNC", strlen("PMNC")))
+		describe_arm11(strtoul(dump + strlen("PMNC"), NULL, 16));
+	else if (counter == CYCLE_COUNTER)
 		printf("cycle counter, filter 0x%lx\n", type & ~EVENT_NUMBER);
 	else
 		printf("event counter, type 0x%lx\n", type);

@@ -309,6 +309,11 @@ static void predict_dump(const struct xpmu_pass *pass, char *dump)
 {
 	unsigned long long started = 0, type[32] = {};
 
+	if (pass->nr_registers && !strcmp(pass->registers[0].name, "PMNC")) {
+		sprintf(dump, "PMNC 0x%llx\n", (u64)pass->registers[0].value);
+		return;
+	}
+
 	for (unsigned int i = 0; i < pass->nr_registers; i++) {
 		const struct xpmu_register *reg = &pass->registers[i];
 

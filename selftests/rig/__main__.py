@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The Makefile's way in: python3 -m rig run|check|test."""
+"""The Makefile's way in: python3 -m rig run|board|check|test."""
 import signal
 import sys
 
-from . import run, suites
+from . import board, run, suites
 from .steps import RigError, say
 
-ACTIONS = {"run": run.main, "check": suites.check, "test": suites.test}
+ACTIONS = {"run": run.main, "board": board.main, "check": suites.check, "test": suites.test}
 
 if len(sys.argv) != 2 or sys.argv[1] not in ACTIONS:
     sys.exit(f"usage: python3 -m rig {'|'.join(ACTIONS)}")

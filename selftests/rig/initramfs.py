@@ -65,25 +65,27 @@ def _userland(target: Target) -> Path:
     return cache.entry("userland", key, fill)
 
 
-def _build_xpmu(target: Target, build: Path, root: Path) -> None:
-    """Static, and with the made-up table that the guest's kernel has too."""
+def build_programs(target: Target, build: Path, xpmu_to: Path, tests_to: Path,
+                   cross_compile: str) -> None:
+    """Static; xpmu has the made-up table that a kernel with the selftests has too."""
     jansson = _userland(target) / "jansson"
-    run(["make", "-s", "-C", TOP, JOBS, f"BUILD={build}", f"CC={target.cross_compile}gcc",
+    run(["make", "-s", "-C", TOP, JOBS, f"BUILD={build}", f"CC={cross_compile}gcc",
          "CFLAGS=-O2 -Werror", f"CPPFLAGS=-I{jansson}", f"LDFLAGS=-static -L{jansson}",
          "TABLES=selftests/kernel/test-constraints.c", build / "xpmu"],
         f"building xpmu for {target.name}")
-    (root / "usr/bin").mkdir(parents=True)
-    shutil.copy(build / "xpmu", root / "usr/bin")
+    xpmu_to.mkdir(parents=True)
+    shutil.copy(build / "xpmu", xpmu_to)
+    run(["make", "-s", "-C", GUEST_TESTS, JOBS, f"OUTPUT={tests_to}", f"KDIR={kernel.source()}",
+         f"CROSS_COMPILE={cross_compile}", f"LIBXPMU={build}/libxpmu.o"],
+        f"building the {target.name} selftests")
 
 
 def selftests(target: Target) -> Path:
     def fill(folder: Path) -> None:
         with tempfile.TemporaryDirectory(dir=folder) as name:
-            build, root = Path(name, "build"), Path(name, "root")
-            _build_xpmu(target, build, root)
-            run(["make", "-s", "-C", GUEST_TESTS, JOBS, f"OUTPUT={root}/selftests",
-                 f"KDIR={kernel.source()}", f"CROSS_COMPILE={target.cross_compile}",
-                 f"LIBXPMU={build}/libxpmu.o"], f"building the {target.name} selftests")
+            root = Path(name, "root")
+            build_programs(target, Path(name, "build"), root / "usr/bin", root / "selftests",
+                           target.cross_compile)
             _archive(root, folder / "root.cpio")
 
     sources = [GUEST_TESTS, *kernel.sources(), TOP / "tools", TOP / "Makefile", Path(__file__)]

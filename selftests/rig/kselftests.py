@@ -28,6 +28,10 @@ def against_list(outcome: Outcome, failures: set[str]) -> Outcome:
     return judge(outcome.name, False, "it passes, but is in one of selftests/*-differences.txt")
 
 
+def _is_faulty(guest: Guest) -> bool:
+    return guest.pmu is not None and bool(guest.pmu.no_irq)
+
+
 def run_programs(guest: Guest, programs: list[str]) -> list[Outcome]:
     script = ["cat /sys/bus/event_source/devices/*/caps/xpmu_table >/dev/null 2>&1 && "
               "echo driver=xpmu || echo driver=stock"]
@@ -44,4 +48,6 @@ def run_programs(guest: Guest, programs: list[str]) -> list[Outcome]:
     failures = expected_failures(guest)
     return [against_list(outcome, failures) for outcome in outcomes] + [
         judge("driver is the one asked for", output.startswith(f"driver={guest.driver}\n")),
+        judge("self-test raises no false alarm", _is_faulty(guest) or not re.search(
+            "xpmu: .*(do not move|did not interrupt)", result.kernel_log), result.kernel_log),
         judge("kernel is healthy", not result.fault, result.report())]

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
 
-from . import host, initramfs, kernel, lint, powerpc, x86
+from . import arm, host, initramfs, kernel, lint, powerpc, x86
 from .guest import DRIVERS, Guest
 from .kselftests import run_programs
 from .outcome import Outcome, Verdict, judge
@@ -18,10 +18,8 @@ from .targets import ARMV7, PPC64LE, TARGETS
 Suite = Callable[[], list[Outcome]]
 
 ANY_ARCH = ["counting_test", "groups_test", "sampling_test"]
-ANY_ARMV7 = ["attr_test", "sysfs_test"]
-PMUV2 = [*ANY_ARCH, *ANY_ARMV7, "pmuv2_test", "reasons_test", "perf_test.sh"]
-# QEMU's Cortex-A8 and A9 have the registers, but count nothing.
-PMUV1 = [*ANY_ARMV7, "pmuv1_test"]
+# POWER5's codes for cycles mean nothing to a POWER9, and the self-test would say so.
+POWER5_PLUS = "xpmu.cpu=power5+ xpmu.selftest=0"
 
 
 def _quick() -> dict[str, Suite]:
@@ -34,17 +32,6 @@ def _quick() -> dict[str, Suite]:
 
 def _guests() -> dict[str, Suite]:
     suites: dict[str, Suite] = {}
-    for cpu in ARMV7.machines:
-        programs = PMUV2 if cpu in ("cortex-a7", "cortex-a15") else PMUV1
-        for driver in DRIVERS:
-            suites[f"armv7/{cpu}/{driver}"] = partial(
-                run_programs, Guest(ARMV7, cpu, driver=driver), programs)
-
-        suites[f"armv7/{cpu}/plan"] = partial(run_programs, Guest(ARMV7, cpu), ["plan_test"])
-
-    suites["armv7/constraints"] = partial(
-        run_programs, Guest(ARMV7, "cortex-a15", append="xpmu.cpu=test-constraints"),
-        ["constraints_test", "plan_test"])
     for cpu in PPC64LE.machines:
         programs = [*(ANY_ARCH if cpu == PPC64LE.default_cpu else []), "power_test"]
         for driver in DRIVERS:
@@ -54,9 +41,10 @@ def _guests() -> dict[str, Suite]:
     for cpu in powerpc.STOCK_PASSES:
         suites[f"ppc64le/{cpu}/kernel-selftests"] = partial(powerpc.compare_drivers, cpu)
     suites["ppc64le/power5+"] = partial(
-        run_programs, Guest(PPC64LE, "power9", append="xpmu.cpu=power5+"), ["power5plus_test"])
+        run_programs, Guest(PPC64LE, "power9", append=POWER5_PLUS), ["power5plus_test"])
     for driver in DRIVERS:
-        for name, (guest, programs) in x86.runs(driver, ANY_ARCH).items():
+        runs = arm.runs(driver, ANY_ARCH) | x86.runs(driver, ANY_ARCH)
+        for name, (guest, programs) in runs.items():
             suites[name] = partial(run_programs, guest, programs)
 
     for file in sorted(TOP.glob("selftests/system/guest_*.py")):

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Counting and sampling on any ARM core, with no privilege filter. The kernel's
+ * events are in every count, so a loop is measured as the difference of two runs.
+ */
+#include "../lib/test.h"
+
+#define ROUNDS		10000ULL
+#define TRIES		20
+#define PERIOD		1000003ULL
+
+#define ARMV7_LOADS	0x06
+#define ARMV7_STORES	0x07
+
+#define BRANCHES(...)	GENERIC(PERF_COUNT_HW_BRANCH_INSTRUCTIONS, __VA_ARGS__)
+
+static bool is_arm11(void)
+{
+	return strstr(pmu_path(""), "armv6_");
+}
+
+/* Six instructions a round: three loads, a store and a branch. */
+static __attribute__((__noinline__)) void run_loop(unsigned long rounds)
+{
+	unsigned long word = 0, scratch;
+
+	asm volatile("1:	ldr	%[scratch], [%[at]]\n"
+		     "	ldr	%[scratch], [%[at]]\n"
+		     "	ldr	%[scratch], [%[at]]\n"
+		     "	str	%[scratch], [%[at]]\n"
+		     "	subs	%[rounds], %[rounds], #1\n"
+		     "	bne	1b"
+		     : [rounds] "+r" (rounds), [scratch] "=&r" (scratch)
+		     : [at] "r" (&word)
+		     : "cc", "memory");
+}
+
+/* The least of several tries is one that no interrupt fell into. */
+static uint64_t least_count(int leader, int fd, unsigned long rounds)
+{
+	uint64_t least = UINT64_MAX;
+
+	for (int i = 0; i < TRIES; i++) {
+		uint64_t before = event_count(fd), count;
+
+		event_enable(leader);
+		run_loop(rounds);
+		event_disable(leader);
+		count = event_count(fd) - before;
+		least = count < least ? count : least;
+	}
+	return least;
+}
+
+static uint64_t loop_count(int leader, int fd)
+{
+	return least_count(leader, fd, 2 * ROUNDS) - least_count(leader, fd, ROUNDS);
+}
+
+TEST(full_group_counts_a_known_loop_exactly)
+{
+	int cycles = event_open(CYCLES(OFF), NO_GROUP);
+	int instructions = event_open(INSTRUCTIONS(), cycles);
+	int branches = event_open(BRANCHES(), cycles);
+
+	if (!is_arm11()) {
+		int loads = event_open(RAW(ARMV7_LOADS), cycles);
+		int stores = event_open(RAW(ARMV7_STORES), cycles);
+
+		EXPECT_EQ(loop_count(cycles, loads), 3 * ROUNDS);
+		EXPECT_EQ(loop_count(cycles, stores), ROUNDS);
+	}
+	EXPECT_EQ(loop_count(cycles, instructions), 6 * ROUNDS);
+	EXPECT_EQ(loop_count(cycles, branches), ROUNDS);
+	EXPECT_GE(loop_count(cycles, cycles), 3 * ROUNDS);
+	EXPECT_TRUE(event_ran_throughout(cycles));
+}
+
+TEST(cache_accesses_include_stores)
+{
+	int fd = event_open(ATTR(.type = PERF_TYPE_HW_CACHE, .config = PERF_COUNT_HW_CACHE_L1D, OFF),
+			    NO_GROUP);
+
+	EXPECT_EQ(loop_count(fd, fd), 4 * ROUNDS);
+}
+
+/* An ARM11 cannot stop one counter, so this one's neighbour keeps the unit enabled. */
+TEST(counter_gains_nothing_while_its_event_is_off)
+{
+	const struct perf_event_attr *attrs[] = { CYCLES(OFF), INSTRUCTIONS(OFF) };
+
+	ASSERT_GE(event_open(BRANCHES(), NO_GROUP), 0);
+	for (unsigned int i = 0; i < ARRAY_SIZE(attrs); i++) {
+		int fd = event_open(attrs[i], NO_GROUP);
+		uint64_t once;
+
+		spin_counted(fd, MILLION);
+		once = event_count(fd);
+		spin(50 * MILLION);
+		spin_counted(fd, MILLION);
+		EXPECT_GT(once, MILLION / 2);
+		EXPECT_NEAR(event_count(fd), 2 * once, once / 10);
+	}
+}
+
+TEST(multiplexed_events_scale)
+{
+	int fds[10];
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(fds); i++)
+		fds[i] = event_open(INSTRUCTIONS(), NO_GROUP);
+	spin(400 * MILLION);
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(fds); i++) {
+		struct reading got = event_read(fds[i]);
+
+		EXPECT_LT(got.running, got.enabled);
+		EXPECT_NEAR((double)got.count * (double)got.enabled / (double)got.running,
+			    400 * MILLION, 8 * MILLION);
+	}
+}
+
+TEST(periods_add_up_to_the_count)
+{
+	const struct perf_event_attr *attrs[] = {
+		CYCLES(OFF, SAMPLED, .sample_period = PERIOD),
+		INSTRUCTIONS(OFF, SAMPLED, .sample_period = PERIOD),
+		CYCLES(OFF, SAMPLED, .sample_period = PERIOD / 10),
+	};
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(attrs); i++) {
+		int fd = event_open(attrs[i], NO_GROUP);
+		struct perf_event_mmap_page *ring = ring_map(fd);
+		struct tally tally;
+
+		spin_counted(fd, 100 * MILLION);
+		tally = ring_tally(ring);
+		EXPECT_GT(tally.in_spin, 90);
+		EXPECT_NEAR(tally.period_sum, event_count(fd), 2 * PERIOD);
+		munmap(ring, ring->data_offset + ring->data_size);
+		close(fd);
+	}
+}
+
+TEST_HARNESS_MAIN

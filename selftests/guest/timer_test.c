@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Sampling on a CPU that has privilege filters, but no overflow interrupt. */
+#include "lib/test.h"
+
+#define PERIOD		1000003ULL
+
+TEST(it_is_published)
+{
+	EXPECT_STREQ(pmu_text("caps/polled_cpus"), "0\n");
+}
+
+TEST(long_period_gives_one_sample_each)
+{
+	int fd = event_open(INSTRUCTIONS(USER, OFF, SAMPLED, .sample_period = PERIOD), NO_GROUP);
+	struct perf_event_mmap_page *ring = ring_map(fd);
+	struct tally tally;
+
+	spin_counted(fd, 100 * PERIOD + PERIOD / 2 + 1);
+	tally = ring_tally(ring);
+	EXPECT_EQ(tally.in_spin, 100);
+	EXPECT_EQ(tally.period_sum, 100 * PERIOD);
+	EXPECT_COUNT(event_count(fd), 100 * PERIOD + PERIOD / 2, SLACK);
+}
+
+TEST(sample_stands_for_every_short_period_that_ended)
+{
+	int fd = event_open(INSTRUCTIONS(USER, OFF, SAMPLED, .sample_period = 1009), NO_GROUP);
+	struct perf_event_mmap_page *ring = ring_map(fd);
+	struct tally tally;
+
+	spin_counted(fd, 100 * MILLION);
+	tally = ring_tally(ring);
+	EXPECT_EQ(tally.throttles, 0);
+	EXPECT_EQ(tally.period_sum % 1009, 0ULL);
+	EXPECT_NEAR(tally.period_sum, event_count(fd), MILLION / 2);
+}
+
+TEST(frequency_is_reached)
+{
+	int fd = event_open(CYCLES(SAMPLED, .freq = 1, .sample_freq = 1000), NO_GROUP);
+	struct perf_event_mmap_page *ring = ring_map(fd);
+
+	spin_ms(200);
+	ring_tally(ring);
+	spin_ms(200);
+	EXPECT_NEAR(ring_tally(ring).samples, 200, 20);
+}
+
+TEST(no_sample_is_from_an_excluded_level)
+{
+	int user = event_open(CYCLES(USER, SAMPLED, .sample_period = 10007), NO_GROUP);
+	int kernel = event_open(CYCLES(KERNEL, SAMPLED, .sample_period = 10007), NO_GROUP);
+	struct perf_event_mmap_page *user_ring = ring_map(user), *kernel_ring = ring_map(kernel);
+	struct tally users, kernels;
+
+	for (int i = 0; i < 200000; i++) {
+		getppid();
+		spin(200);
+	}
+	users = ring_tally(user_ring);
+	kernels = ring_tally(kernel_ring);
+
+	EXPECT_GT(users.samples, 30);
+	EXPECT_EQ(users.in_kernel, 0);
+	EXPECT_GT(kernels.samples, 30);
+	EXPECT_EQ(kernels.in_kernel, kernels.samples);
+}
+
+TEST(task_with_turns_shorter_than_the_timers_is_sampled)
+{
+	struct partner partner = partner_start(NULL);
+	int fd = event_open(CYCLES(USER, SAMPLED, .sample_period = PERIOD), NO_GROUP);
+	struct perf_event_mmap_page *ring = ring_map(fd);
+
+	for (int i = 0; i < 2000; i++) {
+		spin(40000);
+		partner_ping(&partner);
+	}
+	EXPECT_NEAR(ring_tally(ring).period_sum, event_count(fd), 3 * PERIOD);
+	partner_stop(&partner);
+}
+
+TEST_HARNESS_MAIN
