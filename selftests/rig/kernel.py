@@ -53,7 +53,8 @@ def sources() -> list[Path]:
 
 
 def _fragments(target: Target) -> list[Path]:
-    names = ["common", *([] if target.small_kernel else ["full"]), target.name]
+    smp = any(machine.max_cpus > 1 for machine in target.machines.values())
+    names = ["common", *(["smp"] if smp else []), target.name]
     return [CONFIGS / f"{name}.config" for name in names]
 
 

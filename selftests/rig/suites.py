@@ -20,7 +20,7 @@ Suite = Callable[[], list[Outcome]]
 ANY_ARCH = ["counting_test", "groups_test", "sampling_test"]
 ANY_ARMV7 = ["attr_test", "sysfs_test"]
 PMUV2 = [*ANY_ARCH, *ANY_ARMV7, "pmuv2_test", "reasons_test", "perf_test.sh"]
-# QEMU's Cortex-A8 and A9 have the registers, but count nothing.
+# The Cortex-A8 and A9 have no privilege filters, which the other programs need.
 PMUV1 = [*ANY_ARMV7, "pmuv1_test"]
 
 

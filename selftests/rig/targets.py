@@ -38,8 +38,6 @@ class Target:
     # The package that has `qemu`, if the installed one is too old.
     backported_qemu: str = ""
     qemu_options: tuple[str, ...] = ()
-    # Whether the kernel goes without SMP and tracepoints
-    small_kernel: bool = False
 
     def machine(self, cpu: str) -> Machine:
         if cpu not in self.machines:
@@ -68,7 +66,6 @@ ARMV6 = Target(
         # The board takes no other CPU, so its own poses as an ARM1136 r1p3.
         "arm1136": replace(_RASPBERRY_PI, qemu_cpu="arm1176,midr=0x4117b363"),
     },
-    small_kernel=True,
 )
 
 _ARM_VIRT = Machine("virt,dtb-randomness=off", max_cpus=4)
