@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A PMU's cpus, format/, events/ and caps/, all drawn from its table. */
 #include <linux/bitmap.h>
+#include <linux/cleanup.h>
 #include <linux/device.h>
 #include <linux/slab.h>
 #include <linux/string_helpers.h>
@@ -113,6 +114,18 @@ static ssize_t counter_mask_show(struct device *dev, struct device_attribute *at
 }
 static DEVICE_ATTR_RO(counter_mask);
 
+static ssize_t dead_counters_show(struct device *dev, struct device_attribute *attr, char *page)
+{
+	return sysfs_emit(page, "0x%x\n", xpmu_of(dev)->unit.dead);
+}
+static DEVICE_ATTR_RO(dead_counters);
+
+static ssize_t polled_cpus_show(struct device *dev, struct device_attribute *attr, char *page)
+{
+	return cpumap_print_to_pagebuf(true, page, &xpmu_of(dev)->polled);
+}
+static DEVICE_ATTR_RO(polled_cpus);
+
 static ssize_t cpu_id_show(struct device *dev, struct device_attribute *attr, char *page)
 {
 	return sysfs_emit(page, "0x%08x\n", xpmu_of(dev)->unit.id);
@@ -152,6 +165,8 @@ static struct attribute *caps_attrs[] = {
 	&dev_attr_xpmu_table.attr,
 	&dev_attr_counters.attr,
 	&dev_attr_counter_mask.attr,
+	&dev_attr_dead_counters.attr,
+	&dev_attr_polled_cpus.attr,
 	&dev_attr_cpu_id.attr,
 	&dev_attr_optional_levels.attr,
 	&dev_attr_features.attr,
@@ -257,20 +272,28 @@ static void say_generic(struct xpmu_reason *name, const struct perf_event_attr *
 		xpmu_say_config(name, attr);
 }
 
-static int add_generic_events(struct row_group *rows, const struct xpmu_table *table)
+/* They go through the mapper, since this machine may lack one or count it otherwise. */
+static int add_generic_events(struct row_group *rows, const struct xpmu_unit *unit)
 {
-	const struct xpmu_map_entry *entry;
-	struct perf_event_attr attr;
-	struct xpmu_reason name;
-	int err = 0;
+	struct xpmu_option *options __free(kfree) =
+		kcalloc(XPMU_MAX_OPTIONS, sizeof(*options), GFP_KERNEL);
+	struct xpmu_request request;
+	struct perf_event_attr attr = {};
+	struct xpmu_reason text;
+	struct xpmu_mapping mapping = {
+		.unit = unit, .attr = &attr, .request = &request, .reason = &text,
+	};
+	int err = options ? 0 : -ENOMEM;
 
-	for (unsigned int i = 0; !err && i < table->family->generic_in_sysfs; i++) {
+	for (unsigned int i = 0; !err && i < unit->table->family->generic_in_sysfs; i++) {
 		xpmu_generic_event(i, &attr);
-		entry = xpmu_map_entry(table, &attr);
-		xpmu_reason_clear(&name);
-		say_generic(&name, &attr);
-		if (entry->present)
-			err = add_event(rows, &name, entry->code, entry->config1);
+		xpmu_request_init(&request, &attr, options);
+		xpmu_reason_clear(&text);
+		if (xpmu_map(&mapping))
+			continue;
+
+		say_generic(&text, &attr);
+		err = add_event(rows, &text, options[0].code, mapping.config1);
 	}
 	return err;
 }
@@ -299,7 +322,7 @@ int xpmu_sysfs_setup(struct xpmu *xpmu)
 	groups->list[3] = xpmu->is_raw_type ? NULL : &top_group;
 
 	return add_fields(groups->format, family) ?: add_named_events(groups->events, table) ?:
-	       add_generic_events(groups->events, table);
+	       add_generic_events(groups->events, &xpmu->unit);
 }
 
 void xpmu_sysfs_free(struct xpmu *xpmu)

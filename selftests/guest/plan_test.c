@@ -304,7 +304,7 @@ static void predict_dump(const struct xpmu_pass *pass, char *dump)
 				(u64)pass->registers[i].value);
 }
 #else
-/* What selftests/kernel/armv7-registers.c shows, if the plan is right. */
+/* What selftests/kernel/arm-registers.c shows, if the plan is right. */
 static void predict_dump(const struct xpmu_pass *pass, char *dump)
 {
 	unsigned long long started = 0, type[32] = {};
@@ -363,7 +363,7 @@ static const char *disagreement(struct group *group, const struct xpmu_answer *a
 }
 
 FIXTURE(plan) {
-	char blamed[GROUPS * 32];
+	char blamed[GROUPS * 64];
 };
 
 FIXTURE_SETUP(plan)
@@ -411,7 +411,7 @@ TEST_F_TIMEOUT(plan, agrees_with_the_kernel, 6000)
 		accepted += answer->fits;
 		reordered += answer->fits && answer->reordered;
 		if (!answer->fits)
-			sprintf(strchr(self->blamed, '\0'), "[%.29s]", answer->resource);
+			sprintf(strchr(self->blamed, '\0'), "[%.61s]", answer->resource);
 		xpmu_answer_free(answer);
 	}
 
