@@ -19,9 +19,11 @@
 
 static void describe_files(const char *pattern)
 {
-	glob_t found;
+	glob_t found = {};
+	int err = glob(pmu_path(pattern), 0, NULL, &found);
 
-	MUST(!glob(pmu_path(pattern), 0, NULL, &found));
+	/* The stock ARM11 driver has no format/ or events/. */
+	MUST(!err || err == GLOB_NOMATCH);
 	for (size_t i = 0; i < found.gl_pathc; i++) {
 		printf("%s ", found.gl_pathv[i]);
 		/* Hex digits come in either case. */

@@ -141,6 +141,7 @@ static const struct workload calls = { run_far_calls, "call to a cold page" };
 #define CODE_CHECKS(name, cache)							\
 	{ name "-loads", CACHE(cache, READ, ACCESS), &calls, 0.5, 50 },			\
 	{ name "-load-misses", CACHE(cache, READ, MISS), &calls, ALWAYS },		\
+	{ name "-stores", CACHE(cache, WRITE, ACCESS), &calls, 0, 50 },			\
 	{ name "-store-misses", CACHE(cache, WRITE, MISS), &calls, SOMETIMES },		\
 	{ name "-prefetches", CACHE(cache, PREFETCH, ACCESS), &calls, 0, 50 },		\
 	{ name "-prefetch-misses", CACHE(cache, PREFETCH, MISS), &calls, 0, 50 }
@@ -165,6 +166,8 @@ static const struct check checks[] = {
 	{ "branch-load-misses", CACHE(BPU, READ, MISS), &tosses, 0.2, 1 },
 	{ "branch-stores", CACHE(BPU, WRITE, ACCESS), &plain, 0.95, 1.25 },
 	{ "branch-store-misses", CACHE(BPU, WRITE, MISS), &tosses, 0.2, 1 },
+	{ "branch-prefetches", CACHE(BPU, PREFETCH, ACCESS), &tosses, SOMETIMES },
+	{ "branch-prefetch-misses", CACHE(BPU, PREFETCH, MISS), &tosses, SOMETIMES },
 	{ "node-loads", CACHE(NODE, READ, ACCESS), &loads, SOMETIMES },
 	{ "node-load-misses", CACHE(NODE, READ, MISS), &loads, SOMETIMES },
 	{ "node-stores", CACHE(NODE, WRITE, ACCESS), &stores, SOMETIMES },

@@ -14,6 +14,7 @@
 #define GROUPS		1100
 #define SHUFFLES	3
 #define SHORT_PERIOD	500
+#define LONG_PERIOD	1000000000
 #define MOST_CODES	4096
 #define MOST_MEMBERS	(XPMU_MAX_COUNTERS + 2)
 
@@ -160,7 +161,9 @@ static void draw_name(struct member *member, const char *terms)
 
 static void draw_member(struct member *member, bool leader)
 {
-	unsigned int period = one_in(10) ? one_in(4) ? SHORT_PERIOD : 1000000000 : 0;
+	/* A short period is there to be refused. If it ran, perf would throttle it. */
+	unsigned int short_period = table->min_period > SHORT_PERIOD ? SHORT_PERIOD : LONG_PERIOD;
+	unsigned int period = one_in(10) ? one_in(4) ? short_period : LONG_PERIOD : 0;
 	bool filtered = one_in(table->family->filters ? 5 : 40), user = one_in(2);
 	struct perf_event_attr *attr = &member->attr;
 	char terms[32] = "", modifiers[8];

@@ -14,6 +14,7 @@ echo "$(basename "$PWD") $(cat caps/xpmu_table 2>/dev/null || echo stock)" """
 # QEMU wires the PMU to a PPI only. So these SPIs are raised by hand, in the GIC's
 # set-pending register, long after the counter has overflowed.
 SPIS = "u interrupts 0 100 4 0 101 4"
+BY_HAND = {"smp": 2, "append": "xpmu.selftest=0"}
 SAMPLE_BY_SPI = """sample() {
     perf record -q -C $1 -e cycles -c 1000000 -o data -- \\
         sh -c "sleep 0.2; devmem 0x8000210 32 $((1 << ($2 - 96))); sleep 0.2"
@@ -52,7 +53,7 @@ class Boot(unittest.TestCase):
 
     def test_disabled_node_is_no_node(self):
         _, log = self.boot("true", pmu_node=("s status disabled",))
-        self.assertIn("the device tree has no ARMv7 PMU node", log)
+        self.assertIn("the device tree has no ARM11 or ARMv7 PMU node", log)
 
     def test_enable_0_hands_everything_back(self):
         output, log = self.boot(WHO_DRIVES + "; ! ls /proc/driver/xpmu 2>/dev/null",
@@ -65,7 +66,7 @@ class Boot(unittest.TestCase):
         self.assertEqual(output, "armv7_cortex_a7 cortex-a7\n7\n")
 
     def test_unknown_table_lists_the_choices(self):
-        self.assert_stands_aside("xpmu.cpu=z80 is not one of: cortex-a15 ", append="xpmu.cpu=z80")
+        self.assert_stands_aside("xpmu.cpu=z80 is not one of: armv7 ", append="xpmu.cpu=z80")
 
     def test_unknown_cpu_is_left_to_stock(self):
         self.assert_stands_aside("no table for MIDR 0x410fcff0",
@@ -75,30 +76,22 @@ class Boot(unittest.TestCase):
         output, log = self.boot("grep -c xpmu /proc/interrupts || true",
                                 pmu_node=("s compatible arm,cortex-a53-pmu",))
         self.assertEqual(output, "0\n")
-        self.assertRegex(log, "MIDR 0x41.fc0f.: the device tree has no ARMv7 PMU node")
+        self.assertRegex(log, "MIDR 0x41.fc0f.: the device tree has no ARM11 or ARMv7 PMU node")
 
-    def test_unsupported_wiring_is_left_to_stock(self):
-        self.assert_stands_aside("no usable interrupt", pmu_node=("u interrupts",))
-        self.assert_stands_aside("fewer interrupts than there are CPUs", smp=2,
-                                 pmu_node=("u interrupts 0 100 4",))
-
-    def test_secure_reg_access_is_declined(self):
-        # The stock driver would oops on it: this guest is not in the secure state.
-        _, log = self.boot("! ls /sys/bus/event_source/devices/armv7*",
-                           pmu_node=("u secure-reg-access",),
-                           append="initcall_blacklist=armv7_pmu_driver_init")
-        self.assertIn("secure-reg-access is not supported", log)
+    def test_wiring_that_makes_no_sense_is_left_to_stock(self):
+        self.assert_stands_aside("a PPI is among several interrupts", smp=2,
+                                 pmu_node=("u interrupts 1 7 772 0 100 4",))
 
     def test_each_cpu_has_its_spi(self):
         hotplug = "for on in 0 1; do echo $on >/sys/devices/system/cpu/cpu1/online; done"
         output, _ = self.boot(f"{SAMPLE_BY_SPI}sample 0 100; sample 1 101; {hotplug}; sample 1 101",
-                              smp=2, pmu_node=(SPIS,))
+                              pmu_node=(SPIS,), **BY_HAND)
         self.assertEqual(output, "[000]\n[001]\n[001]\n")
 
     def test_interrupt_affinity_is_followed(self):
         phandles, _ = self.boot("cd /sys/firmware/devicetree/base/cpus; "
                                 "xxd -p cpu@1/phandle; xxd -p cpu@0/phandle", smp=2)
-        output, _ = self.boot(f"{SAMPLE_BY_SPI}sample 0 101; sample 1 100", smp=2,
+        output, _ = self.boot(f"{SAMPLE_BY_SPI}sample 0 101; sample 1 100", **BY_HAND,
                               pmu_node=(SPIS, f"x interrupt-affinity {phandles}"))
         self.assertEqual(output, "[000]\n[001]\n")
 

@@ -48,3 +48,15 @@ class ArmData(unittest.TestCase):
 
     def test_cortex_a15(self):
         self.compare("cortex-a15")
+
+    def test_arm11(self):
+        """Arm's lists have the ARM1156's own events too, and no names; they lack cycles."""
+        family = (TOP / "arch-armv7/family-armv6.c").read_text()
+        arm1156s = {0x13, 0x14, *range(0x30, 0x39)}
+        for cpu, file, others in (("arm1176", "arm1176jzf-s", arm1156s),
+                                  ("arm1136", "arm1136jf-s", arm1156s | {0x23, 0x24, 0x25, 0x26})):
+            source = (TOP / f"events/arm/{cpu}.c").read_text()
+            data = json.loads((ARM_DATA / f"{file}.json").read_text())
+            self.assertEqual({int(code, 16) for code, _ in EVENT.findall(family + source)},
+                             {event["code"] for event in data["events"]} - others)
+            self.assertIn(f"ARMV6_MIDR(0x{data['cpuid'][4:]})", source)

@@ -88,4 +88,5 @@ class InstallKernel(unittest.TestCase):
                       ["am", *sorted(TOP.glob("patches/*.patch"))]):
             run(git + words)
         self.assertEqual(self.install().returncode, 0)
-        self.assertEqual((self.tree / FILES[-1]).read_text().count("XPMU_STARTING"), 1)
+        states = (self.tree / "include/linux/cpuhotplug.h").read_text()
+        self.assertEqual(states.count("XPMU_STARTING"), 1)

@@ -6,7 +6,7 @@
 #include "../lib/test.h"
 
 #define ROUNDS		10000ULL
-#define TRIES		20
+#define TRIES		51
 #define PERIOD		1000003ULL
 
 #define ARMV7_LOADS	0x06
@@ -35,26 +35,32 @@ static __attribute__((__noinline__)) void run_loop(unsigned long rounds)
 		     : "cc", "memory");
 }
 
-/* The least of several tries is one that no interrupt fell into. */
-static uint64_t least_count(int leader, int fd, unsigned long rounds)
+static int compare(const void *a, const void *b)
 {
-	uint64_t least = UINT64_MAX;
+	return (*(const uint64_t *)a > *(const uint64_t *)b) -
+	       (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+/* In the median try no interrupt falls, and the kernel takes its usual path. */
+static uint64_t usual_count(int leader, int fd, unsigned long rounds)
+{
+	uint64_t counts[TRIES];
 
 	for (int i = 0; i < TRIES; i++) {
-		uint64_t before = event_count(fd), count;
+		uint64_t before = event_count(fd);
 
 		event_enable(leader);
 		run_loop(rounds);
 		event_disable(leader);
-		count = event_count(fd) - before;
-		least = count < least ? count : least;
+		counts[i] = event_count(fd) - before;
 	}
-	return least;
+	qsort(counts, TRIES, sizeof(*counts), compare);
+	return counts[TRIES / 2];
 }
 
 static uint64_t loop_count(int leader, int fd)
 {
-	return least_count(leader, fd, 2 * ROUNDS) - least_count(leader, fd, ROUNDS);
+	return usual_count(leader, fd, 2 * ROUNDS) - usual_count(leader, fd, ROUNDS);
 }
 
 TEST(full_group_counts_a_known_loop_exactly)
