@@ -12,8 +12,8 @@
 	.more_events	= true,								\
 	.generic = {									\
 		ARMV7_GENERIC_MAP,							\
-		[PERF_COUNT_HW_INSTRUCTIONS]		= XPMU_CODE(0x08),		\
-		[PERF_COUNT_HW_BRANCH_INSTRUCTIONS]	= XPMU_APPROX(0x0c, "any write to the PC"), \
+		[PERF_COUNT_HW_INSTRUCTIONS] = XPMU_CODE(0x08),				\
+		[PERF_COUNT_HW_BRANCH_INSTRUCTIONS] = XPMU_APPROX(0x0c, "any write to the PC"), \
 	},										\
 	.cache = {									\
 		ARMV7_CACHE_MAP,							\

@@ -27,9 +27,10 @@ extern const struct xpmu_family armv6_arm11;
 	[PERF_COUNT_HW_STALLED_CYCLES_BACKEND]	= XPMU_APPROX(0x11, "load and store queue only")
 
 #define ARMV6_CACHE_MAP									\
+	[PERF_COUNT_HW_CACHE_L1I][PERF_COUNT_HW_CACHE_OP_READ]				\
+	[PERF_COUNT_HW_CACHE_RESULT_MISS] = XPMU_CODE(0x00),				\
 	XPMU_CACHE_COMBINED(L1D, ACCESS, 0x0a),						\
 	XPMU_CACHE_COMBINED(L1D, MISS, 0x0b),						\
-	XPMU_CACHE(L1I, READ, MISS)	= XPMU_CODE(0x00),				\
 	XPMU_CACHE(DTLB, READ, MISS)	= XPMU_APPROX(0x04, "micro TLB; includes stores"), \
 	XPMU_CACHE(DTLB, WRITE, MISS)	= XPMU_APPROX(0x04, "micro TLB; includes loads"), \
 	XPMU_CACHE(ITLB, READ, MISS)	= XPMU_APPROX(0x03, "micro TLB"),		\

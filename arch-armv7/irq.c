@@ -140,10 +140,10 @@ int arm_find_irqs(struct arm_node *pmu, struct platform_device *pdev)
 	pmu->line = devm_alloc_percpu(&pdev->dev, struct arm_line);
 	if (!pmu->line)
 		return -ENOMEM;
-	for_each_possible_cpu(cpu)
-		*per_cpu_ptr(pmu->line, cpu) = (struct arm_line){
-			.pmu = pmu, .question = IRQ_WORK_INIT_HARD(answer),
-		};
+	for_each_possible_cpu(cpu) {
+		per_cpu_ptr(pmu->line, cpu)->pmu = pmu;
+		per_cpu_ptr(pmu->line, cpu)->question = IRQ_WORK_INIT_HARD(answer);
+	}
 
 	pmu->irq = nr_irqs == 1 ? platform_get_irq(pdev, 0) : 0;
 	if (pmu->irq < 0)
@@ -188,8 +188,10 @@ int arm_request_irqs(struct arm_node *pmu)
 	flags |= IRQF_PERCPU | IRQF_NOBALANCING;
 	for_each_cpu(cpu, &pmu->xpmu.cpus) {
 		struct arm_line *line = per_cpu_ptr(pmu->line, cpu);
-		int err = line->irq ? request_irq(line->irq, own_interrupt, flags, "xpmu", line) : 0;
+		int err = 0;
 
+		if (line->irq)
+			err = request_irq(line->irq, own_interrupt, flags, "xpmu", line);
 		if (err) {
 			free_own_lines(pmu, cpu);
 			return err;

@@ -131,7 +131,7 @@ static void heed_secure_reg_access(struct xpmu *xpmu, struct device_node *node)
 		return;
 	}
 
-	/* The bit lets user space be counted. The kernel, and so the self-test, may still not be. */
+	/* That lets user space be counted, but not the kernel, where the self-test runs. */
 	xpmu->unit.features |= ARMV7_SECURE_USER;
 	xpmu->untestable = ARMV7_EVENT_COUNTERS;
 }

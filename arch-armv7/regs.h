@@ -12,7 +12,7 @@
 #else
 #include "core/base.h"
 
-#define CP15(crn, crm, op2)	#crn "," #crm "," #op2
+#define CP15(crn, crm, op2)	(#crn "," #crm "," #op2)
 
 u32 read_sysreg(const char *name);
 void write_sysreg(u32 value, const char *name);

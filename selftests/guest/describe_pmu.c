@@ -41,7 +41,8 @@ static void describe_arm11(unsigned long pmnc)
 	if (pmnc & 0x40)
 		printf("cycle counter\n");
 	else
-		printf("event counter, type 0x%lx\n", pmnc >> (pmnc & 0x10 ? 20 : 12) & EVENT_NUMBER);
+		printf("event counter, type 0x%lx\n",
+		       pmnc >> (pmnc & 0x10 ? 20 : 12) & EVENT_NUMBER);
 }
 #endif
 

@@ -22,13 +22,16 @@ struct workload {
 	const char *step;
 };
 
-struct check {
-	const char *name;
-	uint32_t type;
-	uint64_t config;
+/* What must cause an event, and how many of it one step may cause. */
+struct expectation {
 	const struct workload *workload;
-	/* Events in a step of the workload */
 	double least, most;
+};
+
+struct check {
+	char name[32];
+	struct perf_event_attr attr;
+	struct expectation expected;
 };
 
 static char *data, *code;
@@ -119,109 +122,132 @@ static const struct workload stores = { run_stores, "store to a cold page" };
 static const struct workload tosses = { run_coin_tosses, "random branch" };
 static const struct workload calls = { run_far_calls, "call to a cold page" };
 
-#define HW(id)		PERF_TYPE_HARDWARE, PERF_COUNT_HW_##id
-#define CACHE(cache, op, result)						\
-	PERF_TYPE_HW_CACHE, PERF_COUNT_HW_CACHE_##cache | PERF_COUNT_HW_CACHE_OP_##op << 8 | \
-			    PERF_COUNT_HW_CACHE_RESULT_##result << 16
-
 /* A miss can be counted again for the walk of the page tables, or for a neighbouring line. */
-#define ALWAYS		0.5, 5
+#define ALWAYS(workload)	{ &(workload), 0.5, 5 }
 /* An outer cache may be large, and a prefetch is up to the CPU. */
-#define SOMETIMES	0, 5
-#define STALLS		0, 5000
+#define SOMETIMES(workload)	{ &(workload), 0, 5 }
+#define EACH_BRANCH		{ &plain, 0.95, 1.25 }
+#define HALF_OF_TOSSES		{ &tosses, 0.2, 1 }
 
-#define DATA_CHECKS(name, cache, misses)						\
-	{ name "-loads", CACHE(cache, READ, ACCESS), &loads, ALWAYS },			\
-	{ name "-load-misses", CACHE(cache, READ, MISS), &loads, misses },		\
-	{ name "-stores", CACHE(cache, WRITE, ACCESS), &stores, ALWAYS },		\
-	{ name "-store-misses", CACHE(cache, WRITE, MISS), &stores, SOMETIMES },	\
-	{ name "-prefetches", CACHE(cache, PREFETCH, ACCESS), &loads, SOMETIMES },	\
-	{ name "-prefetch-misses", CACHE(cache, PREFETCH, MISS), &loads, SOMETIMES }
-
-#define CODE_CHECKS(name, cache)							\
-	{ name "-loads", CACHE(cache, READ, ACCESS), &calls, 0.5, 50 },			\
-	{ name "-load-misses", CACHE(cache, READ, MISS), &calls, ALWAYS },		\
-	{ name "-stores", CACHE(cache, WRITE, ACCESS), &calls, 0, 50 },			\
-	{ name "-store-misses", CACHE(cache, WRITE, MISS), &calls, SOMETIMES },		\
-	{ name "-prefetches", CACHE(cache, PREFETCH, ACCESS), &calls, 0, 50 },		\
-	{ name "-prefetch-misses", CACHE(cache, PREFETCH, MISS), &calls, 0, 50 }
-
-static const struct check checks[] = {
-	{ "cycles", HW(CPU_CYCLES), &plain, 0.4, 20 },
-	{ "instructions", HW(INSTRUCTIONS), &plain, 1.9, 2.5 },
-	{ "branches", HW(BRANCH_INSTRUCTIONS), &plain, 0.95, 1.25 },
-	{ "branch-misses", HW(BRANCH_MISSES), &tosses, 0.2, 1 },
-	{ "cache-references", HW(CACHE_REFERENCES), &loads, ALWAYS },
-	{ "cache-misses", HW(CACHE_MISSES), &loads, SOMETIMES },
-	{ "bus-cycles", HW(BUS_CYCLES), &plain, 0, 20 },
-	{ "ref-cycles", HW(REF_CPU_CYCLES), &plain, 0.1, 20 },
-	{ "stalled-cycles-frontend", HW(STALLED_CYCLES_FRONTEND), &calls, STALLS },
-	{ "stalled-cycles-backend", HW(STALLED_CYCLES_BACKEND), &loads, STALLS },
-	DATA_CHECKS("L1-dcache", L1D, ALWAYS),
-	DATA_CHECKS("LLC", LL, SOMETIMES),
-	DATA_CHECKS("dTLB", DTLB, ALWAYS),
-	CODE_CHECKS("L1-icache", L1I),
-	CODE_CHECKS("iTLB", ITLB),
-	{ "branch-loads", CACHE(BPU, READ, ACCESS), &plain, 0.95, 1.25 },
-	{ "branch-load-misses", CACHE(BPU, READ, MISS), &tosses, 0.2, 1 },
-	{ "branch-stores", CACHE(BPU, WRITE, ACCESS), &plain, 0.95, 1.25 },
-	{ "branch-store-misses", CACHE(BPU, WRITE, MISS), &tosses, 0.2, 1 },
-	{ "branch-prefetches", CACHE(BPU, PREFETCH, ACCESS), &tosses, SOMETIMES },
-	{ "branch-prefetch-misses", CACHE(BPU, PREFETCH, MISS), &tosses, SOMETIMES },
-	{ "node-loads", CACHE(NODE, READ, ACCESS), &loads, SOMETIMES },
-	{ "node-load-misses", CACHE(NODE, READ, MISS), &loads, SOMETIMES },
-	{ "node-stores", CACHE(NODE, WRITE, ACCESS), &stores, SOMETIMES },
-	{ "node-store-misses", CACHE(NODE, WRITE, MISS), &stores, SOMETIMES },
-	{ "node-prefetches", CACHE(NODE, PREFETCH, ACCESS), &loads, SOMETIMES },
-	{ "node-prefetch-misses", CACHE(NODE, PREFETCH, MISS), &loads, SOMETIMES },
+static const struct {
+	const char *name;
+	struct expectation expected;
+} generic[PERF_COUNT_HW_MAX] = {
+	[PERF_COUNT_HW_CPU_CYCLES]		= { "cycles", { &plain, 0.4, 20 } },
+	[PERF_COUNT_HW_INSTRUCTIONS]		= { "instructions", { &plain, 1.9, 2.5 } },
+	[PERF_COUNT_HW_CACHE_REFERENCES]	= { "cache-references", ALWAYS(loads) },
+	[PERF_COUNT_HW_CACHE_MISSES]		= { "cache-misses", SOMETIMES(loads) },
+	[PERF_COUNT_HW_BRANCH_INSTRUCTIONS]	= { "branches", EACH_BRANCH },
+	[PERF_COUNT_HW_BRANCH_MISSES]		= { "branch-misses", HALF_OF_TOSSES },
+	[PERF_COUNT_HW_BUS_CYCLES]		= { "bus-cycles", { &plain, 0, 20 } },
+	[PERF_COUNT_HW_STALLED_CYCLES_FRONTEND]	= { "stalled-cycles-frontend", { &calls, 0, 5e3 } },
+	[PERF_COUNT_HW_STALLED_CYCLES_BACKEND]	= { "stalled-cycles-backend", { &loads, 0, 5e3 } },
+	[PERF_COUNT_HW_REF_CPU_CYCLES]		= { "ref-cycles", { &plain, 0.1, 20 } },
 };
 
-static int open_check(const struct check *check)
+/* By operation and then by result, in perf's order. */
+#define CACHE_EVENTS	(PERF_COUNT_HW_CACHE_OP_MAX * PERF_COUNT_HW_CACHE_RESULT_MAX)
+
+static const char *const cache_events[CACHE_EVENTS] = {
+	"loads", "load-misses", "stores", "store-misses", "prefetches", "prefetch-misses",
+};
+
+static const struct expectation inner_data[CACHE_EVENTS] = {
+	ALWAYS(loads), ALWAYS(loads), ALWAYS(stores), SOMETIMES(stores), SOMETIMES(loads),
+	SOMETIMES(loads),
+};
+
+static const struct expectation outer_data[CACHE_EVENTS] = {
+	SOMETIMES(loads), SOMETIMES(loads), SOMETIMES(stores), SOMETIMES(stores), SOMETIMES(loads),
+	SOMETIMES(loads),
+};
+
+static const struct expectation fetches[CACHE_EVENTS] = {
+	{ &calls, 0.5, 50 }, ALWAYS(calls), { &calls, 0, 50 }, SOMETIMES(calls), { &calls, 0, 50 },
+	{ &calls, 0, 50 },
+};
+
+static const struct expectation predictions[CACHE_EVENTS] = {
+	EACH_BRANCH, HALF_OF_TOSSES, EACH_BRANCH, HALF_OF_TOSSES, SOMETIMES(tosses),
+	SOMETIMES(tosses),
+};
+
+static const struct {
+	const char *name;
+	const struct expectation *expected;
+} caches[PERF_COUNT_HW_CACHE_MAX] = {
+	[PERF_COUNT_HW_CACHE_L1D]	= { "L1-dcache", inner_data },
+	[PERF_COUNT_HW_CACHE_L1I]	= { "L1-icache", fetches },
+	[PERF_COUNT_HW_CACHE_LL]	= { "LLC", outer_data },
+	[PERF_COUNT_HW_CACHE_DTLB]	= { "dTLB", inner_data },
+	[PERF_COUNT_HW_CACHE_ITLB]	= { "iTLB", fetches },
+	[PERF_COUNT_HW_CACHE_BPU]	= { "branch", predictions },
+	[PERF_COUNT_HW_CACHE_NODE]	= { "node", outer_data },
+};
+
+#define NR_CHECKS	(PERF_COUNT_HW_MAX + PERF_COUNT_HW_CACHE_MAX * CACHE_EVENTS)
+
+static struct check check_at(unsigned int i)
 {
-	return event_open(ATTR(.type = check->type, .config = check->config, OFF), NO_GROUP);
+	unsigned int cache = (i - PERF_COUNT_HW_MAX) / CACHE_EVENTS;
+	unsigned int event = (i - PERF_COUNT_HW_MAX) % CACHE_EVENTS;
+	struct check check;
+
+	if (i < PERF_COUNT_HW_MAX) {
+		snprintf(check.name, sizeof(check.name), "%s", generic[i].name);
+		check.attr = *GENERIC(i, OFF);
+		check.expected = generic[i].expected;
+		return check;
+	}
+
+	snprintf(check.name, sizeof(check.name), "%s-%s", caches[cache].name, cache_events[event]);
+	check.attr = *ATTR(.type = PERF_TYPE_HW_CACHE, OFF,
+			   .config = cache | event / 2 << 8 | event % 2 << 16);
+	check.expected = caches[cache].expected[event];
+	return check;
 }
 
 static void judge(const struct check *check)
 {
-	int fd = open_check(check);
+	const struct expectation *expected = &check->expected;
+	const char *name = check->name, *step = expected->workload->step;
+	int fd = event_open(&check->attr, NO_GROUP);
 	double rate;
 
 	if (fd < 0) {
-		ksft_test_result_fail("%s: refused: %s; see xpmu why\n", check->name, strerror(-fd));
+		ksft_test_result_fail("%s: refused: %s; see xpmu why\n", name, strerror(-fd));
 		return;
 	}
 
-	check->workload->run();
+	expected->workload->run();
 	event_enable(fd);
-	check->workload->run();
+	expected->workload->run();
 	event_disable(fd);
 	rate = (double)event_count(fd) / STEPS;
 	close(fd);
 
 	if (rate == 0)
-		ksft_test_result_fail("%s: dead: none for a %s\n", check->name,
-				      check->workload->step);
-	else if (rate < check->least || rate > check->most)
-		ksft_test_result_fail("%s: implausible: %.3g for each %s, not %g to %g\n",
-				      check->name, rate, check->workload->step, check->least,
-				      check->most);
+		ksft_test_result_fail("%s: dead: none for a %s\n", name, step);
+	else if (rate < expected->least || rate > expected->most)
+		ksft_test_result_fail("%s: implausible: %.3g for each %s, not %g to %g\n", name,
+				      rate, step, expected->least, expected->most);
 	else
-		ksft_test_result_pass("%s: %.3g for each %s\n", check->name, rate,
-				      check->workload->step);
+		ksft_test_result_pass("%s: %.3g for each %s\n", name, rate, step);
 }
 
 int main(void)
 {
-	const struct check *offered[ARRAY_SIZE(checks)];
+	struct check checks[NR_CHECKS];
 	unsigned int nr = 0;
 
-	for (unsigned int i = 0; i < ARRAY_SIZE(checks); i++) {
-		int fd = open_check(&checks[i]);
+	for (unsigned int i = 0; i < NR_CHECKS; i++) {
+		int fd;
 
+		checks[nr] = check_at(i);
+		fd = event_open(&checks[nr].attr, NO_GROUP);
 		if (fd >= 0)
 			close(fd);
-		if (fd != -ENOENT && fd != -EINVAL)
-			offered[nr++] = &checks[i];
+		nr += fd != -ENOENT && fd != -EINVAL;
 	}
 
 	ksft_print_header();
@@ -231,6 +257,6 @@ int main(void)
 	prepare();
 	ksft_set_plan(nr);
 	for (unsigned int i = 0; i < nr; i++)
-		judge(offered[i]);
+		judge(&checks[i]);
 	ksft_finished();
 }

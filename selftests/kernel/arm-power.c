@@ -13,7 +13,7 @@
 
 #include "arm-identity.h"
 
-#define MCR(where, value)	asm volatile("mcr p15, 0, %0, " where : : "r" ((u32)(value)))
+#define MCR(where, value)	({ asm volatile("mcr p15, 0, %0, " where : : "r" (value)); })
 
 /* Flags cannot be set by hand, so the counters are left about to wrap, counting cycles. */
 static void scramble_arm11(u32 rubbish)

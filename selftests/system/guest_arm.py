@@ -107,11 +107,12 @@ class SelfTest(Board):
     def test_wrong_interrupt_number(self):
         self.boot("cortex-a15", PROFILE + "xpmu why", pmu_node=("u interrupts 0 100 4",))
         self.assertRegex(self.alarms[0], "CPU 0: an overflow did not interrupt")
-        self.assertIn("no overflow interrupt on CPU 0; samples are timer-driven", self.output)
+        self.assertIn("no interrupt on CPU 0; samples are timer-driven", self.output)
         self.assert_profile()
 
     def test_x86_whose_nmi_never_comes(self):
-        self.boot("westmere", PROFILE + "xpmu why -- perf record -q -e cycles:pp true",
+        """Timers have only a tick's resolution until the TSC has been calibrated."""
+        self.boot("westmere", f"sleep 2; {PROFILE} xpmu why -- perf record -q -e cycles:pp true",
                   cpu_properties=("pmu-lose-pmi=1",))
         self.assertRegex(self.alarms[0], "CPU 0: an overflow did not interrupt")
         self.assertIn("precise_ip: CPU 0 has no overflow interrupt", self.output)

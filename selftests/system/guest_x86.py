@@ -97,7 +97,8 @@ class Boot(unittest.TestCase):
         self.assertIn("no performance monitoring of version 2 or later", log)
 
     def test_k8_has_the_table_of_family_10h(self):
-        output, _ = self.shell(f"cat {SYSFS}/caps/xpmu_table", "amd-10h", "pmu-model=k8", "family=15")
+        output, _ = self.shell(f"cat {SYSFS}/caps/xpmu_table", "amd-10h", "pmu-model=k8",
+                               "family=15")
         self.assertEqual(output, "amd-10h\n")
 
     def test_counters_come_from_cpuid(self):
@@ -179,9 +180,9 @@ class Boot(unittest.TestCase):
             ours, stocks = (self.describe(cpu, driver, events) for driver in ("xpmu", "stock"))
             served = {key: value for key, value in stocks.items() if value != "refused"}
             self.assertGreater(len(served), 35 + len(events) * 3 // 4)
-            self.assertEqual({key: (ours.get(key), value) for key, value in served.items()
-                              if ours.get(key) != value and not re.search(DIFFERENT, f"{cpu} {key}")},
-                             {}, cpu)
+            wrong = {key: (ours.get(key), value) for key, value in served.items()
+                     if ours.get(key) != value and not re.search(DIFFERENT, f"{cpu} {key}")}
+            self.assertEqual(wrong, {}, cpu)
 
 
 def without_placement(line):

@@ -124,10 +124,10 @@ static bool print_defects(const struct xpmu_machine *machine)
 		const struct xpmu_pmu *pmu = &machine->pmu[i];
 
 		if (pmu->dead_counters)
-			printf("xpmu: %s: %u counters do not move; `dmesg | grep xpmu` names them\n",
+			printf("xpmu: %s: %u counters do not move; the kernel log names them\n",
 			       pmu->name, hweight32(pmu->dead_counters));
 		if (*pmu->polled_list)
-			printf("xpmu: %s: no overflow interrupt on CPU %s; samples are timer-driven\n",
+			printf("xpmu: %s: no interrupt on CPU %s; samples are timer-driven\n",
 			       pmu->name, pmu->polled_list);
 		any |= pmu->dead_counters || *pmu->polled_list;
 	}

@@ -84,8 +84,8 @@ TEST(full_group_counts_a_known_loop_exactly)
 
 TEST(cache_accesses_include_stores)
 {
-	int fd = event_open(ATTR(.type = PERF_TYPE_HW_CACHE, .config = PERF_COUNT_HW_CACHE_L1D, OFF),
-			    NO_GROUP);
+	int fd = event_open(ATTR(.type = PERF_TYPE_HW_CACHE, .config = PERF_COUNT_HW_CACHE_L1D,
+				 OFF), NO_GROUP);
 
 	EXPECT_EQ(loop_count(fd, fd), 4 * ROUNDS);
 }
