@@ -46,7 +46,7 @@ int arm_stand_aside(const struct device_node *node, const char *why);
 
 /* irq.c */
 int arm_find_irqs(struct arm_node *pmu, struct platform_device *pdev);
-int arm_request_irqs(struct arm_node *pmu);
+void arm_request_irqs(struct arm_node *pmu);
 void arm_free_irqs(struct arm_node *pmu);
 void arm_enable_irq(struct xpmu *xpmu, unsigned int cpu);
 void arm_disable_irq(struct xpmu *xpmu, unsigned int cpu);

@@ -113,9 +113,6 @@ static int find_own_lines(struct arm_node *pmu, struct platform_device *pdev, in
 			continue;
 		if (cpumask_test_and_set_cpu(cpu, &xpmu->cpus))
 			return arm_stand_aside(node, "a CPU has two interrupts");
-		/* No other CPU could clear it. */
-		if (cpu_online(cpu) && !route(irq, cpu))
-			return arm_stand_aside(node, "an interrupt cannot be routed to its CPU");
 		per_cpu_ptr(pmu->line, cpu)->irq = irq;
 	}
 
@@ -163,51 +160,66 @@ int arm_find_irqs(struct arm_node *pmu, struct platform_device *pdev)
 	return 0;
 }
 
-static void free_own_lines(struct arm_node *pmu, unsigned int below_cpu)
+static void do_without(struct arm_node *pmu, const struct cpumask *cpus, int irq, int err)
 {
-	unsigned int cpu;
+	pr_warn("cannot have interrupt %d for CPU %*pbl (%pe); a timer takes its place\n", irq,
+		cpumask_pr_args(cpus), ERR_PTR(err));
+	cpumask_or(&pmu->xpmu.polled, &pmu->xpmu.polled, cpus);
+}
 
-	for_each_cpu(cpu, &pmu->xpmu.cpus) {
-		struct arm_line *line = per_cpu_ptr(pmu->line, cpu);
+static void request_own_line(struct arm_node *pmu, unsigned int cpu)
+{
+	unsigned long flags = IRQF_PERCPU | IRQF_NOBALANCING | IRQF_NO_THREAD | IRQF_NO_AUTOEN;
+	struct arm_line *line = per_cpu_ptr(pmu->line, cpu);
+	int err = request_irq(line->irq, own_interrupt, flags, "xpmu", line);
 
-		if (cpu < below_cpu && line->irq)
-			free_irq(line->irq, line);
+	/* No other CPU could clear it. */
+	if (!err && cpu_online(cpu) && !route(line->irq, cpu)) {
+		free_irq(line->irq, line);
+		err = -ENXIO;
+	}
+	if (err) {
+		do_without(pmu, cpumask_of(cpu), line->irq, err);
+		line->irq = 0;
 	}
 }
 
-int arm_request_irqs(struct arm_node *pmu)
+/* A wrong number may well be another driver's. */
+void arm_request_irqs(struct arm_node *pmu)
 {
-	unsigned long flags = IRQF_NO_THREAD | IRQF_NO_AUTOEN;
 	unsigned int cpu;
+	int err = 0;
 
 	if (pmu->wiring == ARM_PRIVATE)
-		return request_percpu_irq(pmu->irq, own_interrupt, "xpmu", pmu->line);
-	if (pmu->wiring == ARM_SHARED)
-		return request_irq(pmu->irq, shared_interrupt, flags, "xpmu", pmu);
-
-	flags |= IRQF_PERCPU | IRQF_NOBALANCING;
-	for_each_cpu(cpu, &pmu->xpmu.cpus) {
-		struct arm_line *line = per_cpu_ptr(pmu->line, cpu);
-		int err = 0;
-
-		if (line->irq)
-			err = request_irq(line->irq, own_interrupt, flags, "xpmu", line);
-		if (err) {
-			free_own_lines(pmu, cpu);
-			return err;
-		}
+		err = request_percpu_irq(pmu->irq, own_interrupt, "xpmu", pmu->line);
+	else if (pmu->wiring == ARM_SHARED)
+		err = request_irq(pmu->irq, shared_interrupt, IRQF_NO_THREAD | IRQF_NO_AUTOEN,
+				  "xpmu", pmu);
+	if (err) {
+		do_without(pmu, &pmu->xpmu.cpus, pmu->irq, err);
+		pmu->wiring = ARM_OWN_LINES;
 	}
-	return 0;
+
+	for_each_cpu(cpu, &pmu->xpmu.cpus)
+		if (per_cpu_ptr(pmu->line, cpu)->irq)
+			request_own_line(pmu, cpu);
 }
 
 void arm_free_irqs(struct arm_node *pmu)
 {
+	unsigned int cpu;
+
 	if (pmu->wiring == ARM_PRIVATE)
 		free_percpu_irq(pmu->irq, pmu->line);
 	else if (pmu->wiring == ARM_SHARED)
 		free_irq(pmu->irq, pmu);
-	else
-		free_own_lines(pmu, nr_cpu_ids);
+
+	for_each_cpu(cpu, &pmu->xpmu.cpus) {
+		struct arm_line *line = per_cpu_ptr(pmu->line, cpu);
+
+		if (line->irq)
+			free_irq(line->irq, line);
+	}
 }
 
 /* Until it has been reset, a CPU could hold the line up with nobody to answer for it. */

@@ -133,7 +133,7 @@ static void heed_secure_reg_access(struct xpmu *xpmu, struct device_node *node)
 
 	/* That lets user space be counted, but not the kernel, where the self-test runs. */
 	xpmu->unit.features |= ARMV7_SECURE_USER;
-	xpmu->untestable = ARMV7_EVENT_COUNTERS;
+	xpmu->maybe_user_only = ARMV7_EVENT_COUNTERS;
 }
 
 static int arm_probe(struct platform_device *pdev)
@@ -147,10 +147,11 @@ static int arm_probe(struct platform_device *pdev)
 		return -ENOMEM;
 	pmu->xpmu.pmu.parent = &pdev->dev;
 
-	err = arm_find_irqs(pmu, pdev) ?: identify(&pmu->xpmu, node) ?: arm_request_irqs(pmu);
+	err = arm_find_irqs(pmu, pdev) ?: identify(&pmu->xpmu, node);
 	if (err)
 		return err;
 
+	arm_request_irqs(pmu);
 	heed_secure_reg_access(&pmu->xpmu, node);
 	err = xpmu_register(&pmu->xpmu);
 	if (err)

@@ -84,7 +84,9 @@ struct xpmu_ops {
  * @cpus: the CPUs that have it, online or not
  * @is_raw_type: it is the machine's only kind of CPU PMU, and takes PERF_TYPE_RAW
  * @polled: those of @cpus on which no overflow interrupt arrives. The self-test adds to it.
- * @untestable: counters that may count in user space only, which the self-test passes over
+ * @maybe_user_only: counters that stay in use if the self-test, in the kernel, cannot move them
+ * @name: the table's name for the PMU, made unique
+ * @list: among all that are registered
  * @pmu: perf's side; the backend may set parent, capabilities, attr_update and what
  *	lets user space read counters
  * @cpu: the core's state
@@ -102,8 +104,10 @@ struct xpmu {
 	cpumask_t cpus;
 	bool is_raw_type;
 	cpumask_t polled;
-	u32 untestable;
+	u32 maybe_user_only;
 
+	char name[48];
+	struct list_head list;
 	struct pmu pmu;
 	struct xpmu_cpu __percpu *cpu;
 	cpumask_t tested;

@@ -91,6 +91,8 @@ static bool is_excluded(const struct perf_event *event, struct pt_regs *regs)
 
 void xpmu_serve_by_timer(struct xpmu_cpu *cpu, u32 counters, struct pt_regs *regs)
 {
+	u64 began = sched_clock();
+
 	while (counters &= cpu->plan.running) {
 		struct perf_event *event = to_perf_event(cpu->plan.event[xpmu_pop_bit(&counters)]);
 
@@ -102,6 +104,7 @@ void xpmu_serve_by_timer(struct xpmu_cpu *cpu, u32 counters, struct pt_regs *reg
 			xpmu_update_userpage(event);
 		}
 	}
+	perf_sample_event_took(sched_clock() - began);
 }
 
 bool xpmu_overflow(struct xpmu *xpmu, struct pt_regs *regs)
@@ -118,7 +121,7 @@ bool xpmu_overflow(struct xpmu *xpmu, struct pt_regs *regs)
 		if (cpu->on_trial)
 			return xpmu_selftest_interrupt(cpu);
 		cpu->deferred = true;
-		return true;
+		return in_nmi();
 	}
 
 	/* Paused, reloading loses no event and a group's samples agree with each other. */

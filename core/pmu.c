@@ -20,6 +20,8 @@ static char *forced_cpu;
 module_param_named(cpu, forced_cpu, charp, 0444);
 MODULE_PARM_DESC(cpu, "use this table, whatever the CPU says it is");
 
+static DEFINE_MUTEX(registering);
+static LIST_HEAD(registered);
 static enum cpuhp_state selftest_state;
 
 bool xpmu_enabled(void)
@@ -135,16 +137,24 @@ static int init_hotplug(void)
 /* What all PMUs share is set up with the first, so that standing aside costs nothing. */
 static int init_shared(void)
 {
-	static DEFINE_MUTEX(lock);
 	static bool done;
-	int err = 0;
+	int err = done ? 0 : xpmu_log_init() ?: xpmu_roster_init() ?: init_hotplug();
 
-	mutex_lock(&lock);
-	if (!done)
-		err = xpmu_log_init() ?: xpmu_roster_init() ?: init_hotplug();
 	done = !err;
-	mutex_unlock(&lock);
 	return err;
+}
+
+/* Two clusters can have one table. The later then has its first CPU in its name. */
+static void choose_name(struct xpmu *xpmu)
+{
+	const char *name = xpmu->unit.table->pmu_name;
+	const struct xpmu *other;
+
+	strscpy(xpmu->name, name);
+	list_for_each_entry(other, &registered, list)
+		if (!strcmp(other->name, name))
+			snprintf(xpmu->name, sizeof(xpmu->name), "%s_%u", name,
+				 cpumask_first(&xpmu->cpus));
 }
 
 static int start_pmu(struct xpmu *xpmu)
@@ -159,24 +169,25 @@ static int start_pmu(struct xpmu *xpmu)
 	/* The self-test cannot fail, and neither can this. */
 	cpuhp_state_add_instance(selftest_state, &xpmu->first_online);
 
-	err = perf_pmu_register(&xpmu->pmu, table->pmu_name,
-				xpmu->is_raw_type ? PERF_TYPE_RAW : -1);
+	err = perf_pmu_register(&xpmu->pmu, xpmu->name, xpmu->is_raw_type ? PERF_TYPE_RAW : -1);
 	if (err) {
 		cpuhp_state_remove_instance(selftest_state, &xpmu->first_online);
 		cpuhp_state_remove_instance(CPUHP_AP_PERF_XPMU_STARTING, &xpmu->hotplug);
 		return err;
 	}
 
-	xpmu_power_setup(xpmu);
-	pr_info("%s: table %s, %u counters, CPUs %*pbl\n", table->pmu_name, table->name,
+	list_add(&xpmu->list, &registered);
+	pr_info("%s: table %s, %u counters, CPUs %*pbl\n", xpmu->name, table->name,
 		hweight32(xpmu->unit.counters), cpumask_pr_args(&xpmu->cpus));
 	return 0;
 }
 
 int xpmu_register(struct xpmu *xpmu)
 {
-	int err = init_shared();
+	int err;
 
+	guard(mutex)(&registering);
+	err = init_shared();
 	if (err)
 		return err;
 
@@ -185,11 +196,14 @@ int xpmu_register(struct xpmu *xpmu)
 		return -ENOMEM;
 
 	xpmu->pmu.capabilities |= PERF_PMU_CAP_EXTENDED_HW_TYPE;
+	choose_name(xpmu);
 	xpmu_event_setup(&xpmu->pmu);
 	xpmu_sched_setup(&xpmu->pmu);
+	xpmu_power_setup(xpmu);
 
 	err = xpmu_sysfs_setup(xpmu) ?: start_pmu(xpmu);
 	if (err) {
+		xpmu_power_free(xpmu);
 		xpmu_sysfs_free(xpmu);
 		free_percpu(xpmu->cpu);
 	}

@@ -1,13 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A timer stands in for an interrupt that is missing, so no wrap or sample is. */
+#include <linux/irq_work.h>
 #include <asm/irq_regs.h>
 
 #include "counter.h"
 
 /* Powers of two, which keep step with no tick. */
-#define COUNTING_NS	BIT(26)		/* a quarter of 32 bits lasts that at 16 events a ns */
+#define COUNTING_NS	BIT(26)
 #define SAMPLING_NS	BIT(18)		/* about perf's usual 4000 a second */
 #define STOPPED		U32_MAX
+
+/* At 16 a nanosecond; a quarter of what 32 bits hold. */
+#define MOST_EVENTS_IN_A_ROUND	BIT(30)
+
+static bool may_soon_be_due(struct perf_event *event)
+{
+	return is_sampling_event(event) &&
+	       local64_read(&event->hw.period_left) < (s64)MOST_EVENTS_IN_A_ROUND;
+}
 
 static u32 interval_wanted(const struct xpmu_cpu *cpu)
 {
@@ -15,7 +25,7 @@ static u32 interval_wanted(const struct xpmu_cpu *cpu)
 	u32 interval = todo ? COUNTING_NS : STOPPED;
 
 	while (todo && cpu->polled)
-		if (is_sampling_event(to_perf_event(cpu->plan.event[xpmu_pop_bit(&todo)])))
+		if (may_soon_be_due(to_perf_event(cpu->plan.event[xpmu_pop_bit(&todo)])))
 			return SAMPLING_NS;
 	return interval;
 }
@@ -57,6 +67,10 @@ static enum hrtimer_restart xpmu_poll(struct hrtimer *timer)
 		xpmu_pause(cpu);
 		xpmu_serve_by_timer(cpu, due, get_irq_regs());
 		xpmu_resume(cpu);
+
+		/* On a CPU that cannot interrupt itself, perf's wake-ups would wait for a tick. */
+		if (!arch_irq_work_has_interrupt())
+			irq_work_run();
 	}
 
 	cpu->poll_ns = interval_wanted(cpu);

@@ -55,9 +55,12 @@ static int power_changes(struct notifier_block *notifier, unsigned long change, 
 static void clear_idle_counters(void *info)
 {
 	struct xpmu *xpmu = info;
+	struct xpmu_cpu *cpu = this_cpu_ptr(xpmu->cpu);
 
-	xpmu_let_go_of_registers(this_cpu_ptr(xpmu->cpu));
-	xpmu_take_back_registers(xpmu);
+	if (cpu->ops) {
+		xpmu_let_go_of_registers(cpu);
+		xpmu_take_back_registers(xpmu);
+	}
 }
 
 /* After kexec, the next kernel would take an idle counter's encoding for the firmware's. */
@@ -78,6 +81,12 @@ void xpmu_power_setup(struct xpmu *xpmu)
 
 	xpmu->power.notifier_call = power_changes;
 	cpu_pm_register_notifier(&xpmu->power);
+}
+
+void xpmu_power_free(struct xpmu *xpmu)
+{
+	cpu_pm_unregister_notifier(&xpmu->power);
+	unregister_reboot_notifier(&xpmu->reboot);
 }
 
 u32 xpmu_give_up_values(struct xpmu *xpmu)

@@ -15,6 +15,8 @@
 #define STEPS_TO_MOVE	100
 /* Only a broken CPU waits it out, and a busy hypervisor's can be very late. */
 #define STEPS_TO_INTERRUPT	25000
+/* Once one has, the rest are likely to be alike, and there can be many. */
+#define STEPS_AFTER_A_MUTE	1000
 #define CYCLES_TO_OVERFLOW	10000
 
 static bool selftest = true;
@@ -110,7 +112,7 @@ static u32 find_dead_counters(struct trial *trial)
 {
 	u32 dead = 0;
 
-	for (u32 todo = trial->xpmu->unit.counters & ~trial->xpmu->untestable; todo;) {
+	for (u32 todo = trial->xpmu->unit.counters; todo;) {
 		unsigned int counter = xpmu_pop_bit(&todo);
 
 		dead |= is_dead(trial, counter) << counter;
@@ -135,7 +137,8 @@ static bool is_mute(struct trial *trial, struct xpmu_cpu *cpu)
 	const struct xpmu *xpmu = trial->xpmu;
 	int counter = place(trial, PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES,
 			    xpmu->unit.counters & ~xpmu->unit.table->no_sampling &
-			    ~xpmu->untestable);
+			    ~xpmu->maybe_user_only);
+	static unsigned int patience = STEPS_TO_INTERRUPT;
 	bool mute;
 
 	if (counter < 0)
@@ -147,26 +150,31 @@ static bool is_mute(struct trial *trial, struct xpmu_cpu *cpu)
 	}
 
 	/* Asleep, the CPU might count no cycles. */
-	for (unsigned int i = 0; i < STEPS_TO_INTERRUPT && READ_ONCE(cpu->on_trial); i++)
+	for (unsigned int i = 0; i < patience && READ_ONCE(cpu->on_trial); i++)
 		udelay(STEP_US);
 
 	guard(irqsave)();
 	mute = cpu->on_trial;
 	stop(trial);
 	cpu->on_trial = false;
+	if (mute)
+		patience = STEPS_AFTER_A_MUTE;
 	return mute;
 }
 
-static void report_dead(struct trial *trial, unsigned int number, u32 dead)
+static void report_still(struct trial *trial, unsigned int number, u32 counters, const char *fate)
 {
 	const struct xpmu_unit *unit = &trial->xpmu->unit;
 
+	if (!counters)
+		return;
+
 	xpmu_reason_clear(&trial->reason);
-	while (dead)
+	while (counters)
 		xpmu_say(&trial->reason, " %s",
-			 unit->table->family->counter_names[xpmu_pop_bit(&dead)]);
-	pr_warn("%s: CPU %u: counters that do not move are given no events (%s):%s\n",
-		unit->table->pmu_name, number, xpmu_why_dead(unit), trial->reason.text);
+			 unit->table->family->counter_names[xpmu_pop_bit(&counters)]);
+	pr_warn("%s: CPU %u: counters that do not move %s (%s):%s\n", trial->xpmu->name, number,
+		fate, xpmu_why_dead(unit), trial->reason.text);
 }
 
 /* Returns whether all is well. */
@@ -177,12 +185,15 @@ static bool examine(struct trial *trial, unsigned int number)
 	bool mute;
 	u32 dead;
 
-	scoped_guard(irqsave)
+	/* Nobody would acknowledge an overflow that is pending. */
+	scoped_guard(irqsave) {
 		xpmu_let_go_of_registers(cpu);
+		xpmu->ops->reset(&xpmu->unit);
+	}
 
 	/* An event can move to any CPU, so a counter that is dead on one is dead on all. */
 	dead = find_dead_counters(trial);
-	WRITE_ONCE(xpmu->unit.dead, xpmu->unit.dead | dead);
+	WRITE_ONCE(xpmu->unit.dead, xpmu->unit.dead | (dead & ~xpmu->maybe_user_only));
 	mute = !cpu->polled && is_mute(trial, cpu);
 
 	scoped_guard(irqsave) {
@@ -193,11 +204,11 @@ static bool examine(struct trial *trial, unsigned int number)
 		xpmu_take_back_registers(xpmu);
 	}
 
-	if (dead)
-		report_dead(trial, number, dead);
+	report_still(trial, number, dead & ~xpmu->maybe_user_only, "are given no events");
+	report_still(trial, number, dead & xpmu->maybe_user_only, "count user space at most");
 	if (mute)
 		pr_warn("%s: CPU %u: an overflow did not interrupt; a timer takes its place\n",
-			xpmu->unit.table->pmu_name, number);
+			xpmu->name, number);
 	return !dead && !mute;
 }
 
@@ -227,7 +238,7 @@ int xpmu_selftest(unsigned int number, struct hlist_node *node)
 
 	/* The other CPUs are heard of only if something is wrong. */
 	if (well && first)
-		pr_info("%s: CPU %u passed the self-test in %llu us\n", xpmu->unit.table->pmu_name,
-			number, div_u64(sched_clock() - began, NSEC_PER_USEC));
+		pr_info("%s: CPU %u passed the self-test in %llu us\n", xpmu->name, number,
+			div_u64(sched_clock() - began, NSEC_PER_USEC));
 	return 0;
 }

@@ -160,6 +160,7 @@ void xpmu_poll_start(struct xpmu_cpu *cpu);
 
 /* power.c */
 void xpmu_power_setup(struct xpmu *xpmu);
+void xpmu_power_free(struct xpmu *xpmu);
 /*
  * With interrupts off: pause, and move all that matters out of the registers. Until
  * they are taken back, perf's calls only edit the plan, and anything may befall them.

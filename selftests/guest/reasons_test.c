@@ -30,7 +30,8 @@ TEST(reserved_bits)
 TEST(stray_config1)
 {
 	EXPECT_REFUSED(event_open(CYCLES(.config1 = 6), NO_GROUP), EINVAL,
-		       with_cpu("reason=cycles: config1: bits 0x6 are reserved on ", ""));
+		       with_cpu("reason=cycles/config1=0x6/: config1: bits 0x6 are reserved on ",
+				""));
 }
 
 TEST(precise_ip)

@@ -77,7 +77,7 @@ def python_tests(file: Path) -> list[Outcome]:
     outcomes = []
     for case in _cases(unittest.TestLoader().loadTestsFromName(f"system.{file.stem}")):
         name, report = case.id().rpartition(".")[2].removeprefix("test_"), io.StringIO()
-        result = unittest.TextTestRunner(report).run(case)
+        result = unittest.TextTestRunner(report).run(unittest.TestSuite([case]))
         if result.skipped:
             outcomes.append(Outcome(name, Verdict.SKIPPED, result.skipped[0][1]))
         else:

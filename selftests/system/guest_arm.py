@@ -110,6 +110,18 @@ class SelfTest(Board):
         self.assertIn("no interrupt on CPU 0; samples are timer-driven", self.output)
         self.assert_profile()
 
+    def test_interrupt_that_is_another_drivers(self):
+        """PPI 11 is the timer's."""
+        self.boot("cortex-a15", PROFILE, pmu_node=("u interrupts 1 11 260",))
+        self.assertRegex(self.log[0], "cannot have interrupt .* a timer takes its place")
+        self.assert_profile()
+
+    def test_counters_that_suniden_does_not_move_are_named_but_kept(self):
+        self.boot("cortex-a9", f"cat {CAPS}/dead_counters", pmu=Pmu(secure_debug="off"),
+                  pmu_node=("s secure-reg-access",))
+        self.assertEqual(self.output, "0x0\n")
+        self.assertIn("do not move count user space at most", self.alarms[0])
+
     def test_x86_whose_nmi_never_comes(self):
         """Timers have only a tick's resolution until the TSC has been calibrated."""
         self.boot("westmere", f"sleep 2; {PROFILE} xpmu why -- perf record -q -e cycles:pp true",
@@ -207,6 +219,11 @@ class Cores(Board):
         self.assertGreater(min(self.counts), LENGTH // 100)
         self.assert_near([sum(self.counts)], [LENGTH])
         self.assertEqual(self.alarms, [])
+
+    def test_two_clusters_with_one_table_have_different_names(self):
+        self.boot("cortex-a15", "cd /sys/bus/event_source/devices; grep . armv7*/cpus", smp=2,
+                  pmu=Pmu(little_cpus=(1,)), append="xpmu.cpu=armv7")
+        self.assertRegex(self.output, r"^armv7_pmu/cpus:\d\narmv7_pmu_(\d)/cpus:\1\n$")
 
     def test_idle_state_that_loses_the_registers(self):
         naps = "sh -c 'workload; sleep 1; workload'"

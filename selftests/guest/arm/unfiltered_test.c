@@ -148,4 +148,15 @@ TEST(periods_add_up_to_the_count)
 	}
 }
 
+/* perf ends it by an irq_work, which a uniprocessor would leave until the next tick. */
+TEST(refresh_gives_that_many_samples)
+{
+	int fd = event_open(CYCLES(OFF, SAMPLED, .sample_period = PERIOD), NO_GROUP);
+	struct perf_event_mmap_page *ring = ring_map(fd);
+
+	MUST(!ioctl(fd, PERF_EVENT_IOC_REFRESH, 3));
+	spin(50 * MILLION);
+	EXPECT_EQ(ring_tally(ring).samples, 3);
+}
+
 TEST_HARNESS_MAIN
