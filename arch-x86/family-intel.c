@@ -119,7 +119,7 @@ static int check_precision(struct xpmu_mapping *m)
 	};
 	unsigned int most = xpmu_intel_max_precise(m->unit);
 
-	if (m->attr->precise_ip > most)
+	if (most < XPMU_MOST_PRECISE && m->attr->precise_ip > most)
 		return xpmu_refuse(m->reason, -EOPNOTSUPP, "precise_ip: this %s %s", cpu_of(m),
 				   lacking[most]);
 	if (m->excluded & XPMU_HOST)

@@ -41,8 +41,9 @@ void xpmu_share_join(struct xpmu *xpmu, unsigned int number)
 		return;
 
 	share->domain = find_domain(xpmu, xpmu->ops->domain(number), &share->home);
-	guard(raw_spinlock)(&share->domain->lock);
+	raw_spin_lock(&share->domain->lock);
 	list_add(&share->list, &share->domain->shares);
+	raw_spin_unlock(&share->domain->lock);
 }
 
 void xpmu_share_lock(struct xpmu_share *share, struct xpmu_plan *plan)

@@ -79,8 +79,9 @@ class Boot(unittest.TestCase):
         self.assertRegex(log, "MIDR 0x41.fc0f.: the device tree has no ARM11 or ARMv7 PMU node")
 
     def test_wiring_that_makes_no_sense_is_left_to_stock(self):
-        self.assert_stands_aside("a PPI is among several interrupts", smp=2,
-                                 pmu_node=("u interrupts 1 7 772 0 100 4",))
+        _, log = self.boot("true", smp=2, pmu_node=("u interrupts 1 7 772 0 100 4",))
+        self.assertRegex(log, "standing aside from /pmu .*: a PPI is among several interrupts")
+        self.assertIn("armv7-pmu pmu: hw perfevents:", log)
 
     def test_each_cpu_has_its_spi(self):
         hotplug = "for on in 0 1; do echo $on >/sys/devices/system/cpu/cpu1/online; done"

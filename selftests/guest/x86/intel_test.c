@@ -90,7 +90,8 @@ TEST(precision_is_refused_with_its_reason)
 		       EOPNOTSUPP, "precise_ip: this westmere goes up to 2");
 	EXPECT_REFUSED(event_open(RAW(0x412e, EXACT), NO_GROUP), EOPNOTSUPP,
 		       "precise_ip: westmere has no PEBS for it");
-	EXPECT_REFUSED(event_open(CYCLES(STACK(PERF_SAMPLE_BRANCH_COND), .precise_ip = 2), NO_GROUP),
+	EXPECT_REFUSED(event_open(CYCLES(STACK(PERF_SAMPLE_BRANCH_COND), .precise_ip = 2),
+				  NO_GROUP),
 		       EOPNOTSUPP, "precise_ip: level 2 needs the LBR to record every branch");
 }
 
@@ -126,8 +127,8 @@ TEST(kvm_is_told_what_counts_in_a_guest)
 	EXPECT_STREQ(file_text("/sys/kernel/debug/xpmu_guest_msrs"),
 		     "0x38f 0xe 0x9\n0x3f1 0x4 0x0\n");
 	EXPECT_EQ(event_count(guest_only), 0ULL);
-	EXPECT_REFUSED(event_open(BRANCH_INSTRUCTIONS(EXACT, .exclude_host = 1), NO_GROUP), EOPNOTSUPP,
-		       "exclude_host: PEBS is off in guests");
+	EXPECT_REFUSED(event_open(BRANCH_INSTRUCTIONS(EXACT, .exclude_host = 1), NO_GROUP),
+		       EOPNOTSUPP, "exclude_host: PEBS is off in guests");
 }
 
 static uint64_t read_pmc(unsigned int index)
