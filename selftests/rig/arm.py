@@ -22,8 +22,9 @@ def runs(driver: str, any_arch: list[str]) -> dict[str, tuple[Guest, list[str]]]
         found[name] = replace(guest, driver=driver), programs
 
     a15, arm1176 = Guest(ARMV7, "cortex-a15"), Guest(ARMV6, "arm1176")
-    for cpu in "cortex-a15", "cortex-a7":
-        add(Guest(ARMV7, cpu), "", [*any_arch, *PMUV2])
+    add(a15, "", [*any_arch, *PMUV2])
+    # QEMU gives the two one PMU, and the slow tests have been held to stock on it above.
+    add(Guest(ARMV7, "cortex-a7"), "", [*(any_arch if driver == "xpmu" else []), *PMUV2])
     for cpu in "cortex-a9", "cortex-a8":
         add(Guest(ARMV7, cpu), "", PMUV1)
     add(replace(arm1176, pmu=Pmu(wired=True)), "wired", [*ARM11, "idle_test"])

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
 
-from . import arm, host, initramfs, kernel, lint, powerpc, x86
+from . import arm, host, initramfs, kernel, lint, powerpc, qemu_build, x86
 from .guest import DRIVERS, Guest
 from .kselftests import run_programs
 from .outcome import Outcome, Verdict, judge
@@ -22,12 +22,16 @@ ANY_ARCH = ["counting_test", "groups_test", "sampling_test"]
 POWER5_PLUS = "xpmu.cpu=power5+ xpmu.selftest=0"
 
 
-def _quick() -> dict[str, Suite]:
+def _host() -> dict[str, Suite]:
     suites: dict[str, Suite] = {"host": host.c_tests, "tables": host.check_tables,
                                 "fuzz": host.fuzz}
     for file in sorted(TOP.glob("selftests/system/host_*.py")):
         suites[f"system/{file.stem}"] = partial(host.python_tests, file)
-    return suites | {f"lint/{name}": partial(lint.lint, name) for name in lint.LINTERS}
+    return suites
+
+
+def _linters() -> dict[str, Suite]:
+    return {f"lint/{name}": partial(lint.lint, name) for name in lint.LINTERS}
 
 
 def _guests() -> dict[str, Suite]:
@@ -102,14 +106,24 @@ def _finish(totals: Counter[Verdict]) -> int:
 
 
 def check() -> int:
-    return _finish(_run_all(_quick(), len(os.sched_getaffinity(0))))
+    return _finish(_run_all(_linters() | _host(), len(os.sched_getaffinity(0))))
+
+
+def _build() -> None:
+    for target in TARGETS.values():
+        kernel.images(target)
+        initramfs.selftests(target)
+    qemu_build.programs()
 
 
 def test() -> int:
-    # A broken build should fail once, and not once for each suite.
-    for target in [] if os.environ.get("XPMU_ONLY") else TARGETS.values():
-        kernel.images(target)
-        initramfs.selftests(target)
-    totals = _run_all(_guests() | _quick(), len(os.sched_getaffinity(0)))
+    jobs = len(os.sched_getaffinity(0))
+
+    # A broken build should fail once, and not once for each suite. The linters fill its lulls.
+    with ThreadPoolExecutor(1) as beside:
+        linting = beside.submit(_run_all, _linters(), jobs)
+        if not os.environ.get("XPMU_ONLY"):
+            _build()
+    totals = linting.result() + _run_all(_guests() | _host(), jobs)
     # These follow the host's clock, so they get the machine to themselves.
     return _finish(totals + _run_all(_smp_guests(), 1))
