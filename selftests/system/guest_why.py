@@ -2,7 +2,7 @@
 """The words of `xpmu why`, for each kind of refusal and of zero."""
 import re
 
-from rig.guest import Guest, capture
+from rig.guest import Guest, Pmu, capture
 from rig.targets import ARMV7
 
 from .batch import Batch
@@ -335,8 +335,8 @@ class NoFilters(Why):
 
     def test_probes_of_perf_record_are_not_reported(self):
         """xpmu why -- perf record true; grep -c instructions:u /proc/driver/xpmu; xpmu why"""
-        self.assertEqual(self.said.splitlines()[1:],
-                         ["  cycles: ran and saw nothing", "1", "Nothing to report."])
+        self.assertEqual(self.said.splitlines(),
+                         ["xpmu: all is well: 1 hardware event counted", "1", "Nothing to report."])
 
     def test_filter_that_perf_added(self):
         """su user -c 'xpmu why -- perf stat -e cycles true'"""
@@ -349,7 +349,9 @@ class Clusters(Why):
     def boot_options(cls):
         command = "xxd -p /sys/firmware/devicetree/base/cpus/cpu@1/phandle"
         phandle, _ = capture(Guest(ARMV7, cls.cpu, command=command, smp=2))
-        return {"smp": 2, "pmu_node": ("u interrupts 0 100 4", f"x interrupt-affinity {phandle}")}
+        # The emulator raises SPI 182 for CPU 1.
+        return {"smp": 2, "pmu": Pmu(),
+                "pmu_node": ("u interrupts 0 182 4", f"x interrupt-affinity {phandle}")}
 
     def test_task_on_the_wrong_cluster(self):
         """taskset 1 xpmu why -- perf stat -e armv7_cortex_a15/cpu_cycles/ true"""
