@@ -124,6 +124,6 @@ def test() -> int:
         linting = beside.submit(_run_all, _linters(), jobs)
         if not os.environ.get("XPMU_ONLY"):
             _build()
-    totals = linting.result() + _run_all(_guests() | _host(), jobs)
+        totals = _run_all(_guests() | _host(), jobs) + linting.result()
     # These follow the host's clock, so they get the machine to themselves.
     return _finish(totals + _run_all(_smp_guests(), 1))
