@@ -28,8 +28,13 @@ def against_list(outcome: Outcome, failures: set[str]) -> Outcome:
     return judge(outcome.name, False, "it passes, but is in one of selftests/*-differences.txt")
 
 
-def _is_faulty(guest: Guest) -> bool:
-    return guest.pmu is not None and bool(guest.pmu.no_irq)
+def _judge_self_test(guest: Guest, log: str) -> list[Outcome]:
+    if guest.driver != "xpmu" or "xpmu.selftest=0" in guest.append:
+        return []
+    alarmed = bool(re.search("xpmu: .*(do not move|did not interrupt)", log))
+    if guest.pmu and guest.pmu.no_irq:
+        return [judge("self-test notices the fault", alarmed, log)]
+    return [judge("self-test passes", "passed the self-test" in log and not alarmed, log)]
 
 
 def run_programs(guest: Guest, programs: list[str]) -> list[Outcome]:
@@ -48,6 +53,5 @@ def run_programs(guest: Guest, programs: list[str]) -> list[Outcome]:
     failures = expected_failures(guest)
     return [against_list(outcome, failures) for outcome in outcomes] + [
         judge("driver is the one asked for", output.startswith(f"driver={guest.driver}\n")),
-        judge("self-test raises no false alarm", _is_faulty(guest) or not re.search(
-            "xpmu: .*(do not move|did not interrupt)", result.kernel_log), result.kernel_log),
+        *_judge_self_test(guest, result.kernel_log),
         judge("kernel is healthy", not result.fault, result.report())]
