@@ -20,6 +20,8 @@ xpmu-$(CONFIG_XPMU_PPC) += $(call xpmu-objects,events/ppc/*) \
 			   $(addprefix arch-ppc/, family.o family-isa207.o family-power4.o \
 						  family-power5.o family-power5-events.o \
 						  branches.o counters.o ebb.o probe.o samples.o)
+xpmu-$(CONFIG_XPMU_SWTLB) += $(call xpmu-objects,events/ppc32/*) arch-ppc/family-swtlb.o \
+			     $(call xpmu-objects,arch-ppc/swtlb-*)
 xpmu-$(CONFIG_XPMU_X86) += $(call xpmu-objects,events/x86/*) \
 			   $(addprefix arch-x86/, family-amd.o family-intel.o family-intel-lbr.o \
 						  amd-counters.o intel-counters.o intel-probe.o \
@@ -31,5 +33,9 @@ xpmu-y += selftests/kernel/client.o
 xpmu-$(CONFIG_XPMU_ARM) += $(addprefix selftests/kernel/, arm-power.o arm-registers.o \
 							  test-constraints.o test-faulty.o)
 xpmu-$(CONFIG_XPMU_PPC) += selftests/kernel/ppc-registers.o
+xpmu-$(CONFIG_XPMU_SWTLB) += selftests/kernel/swtlb-misses.o
+ifdef CONFIG_HOTPLUG_CPU
+xpmu-$(CONFIG_XPMU_SWTLB) += selftests/kernel/swtlb-hotplug.o
+endif
 xpmu-$(CONFIG_XPMU_X86) += $(call xpmu-objects,selftests/kernel/x86-*)
 endif

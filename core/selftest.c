@@ -219,7 +219,7 @@ int xpmu_selftest(unsigned int number, struct hlist_node *node)
 	bool first = cpumask_empty(&xpmu->tested), well;
 	u64 began;
 
-	if (!selftest || !cpumask_test_cpu(number, &xpmu->cpus) ||
+	if (!selftest || xpmu->is_software || !cpumask_test_cpu(number, &xpmu->cpus) ||
 	    cpumask_test_cpu(number, &xpmu->tested))
 		return 0;
 

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What a sample says of a miss, and noticing when samples keep an instruction from running. */
+#include <linux/jhash.h>
+#include <linux/math64.h>
+#include <linux/percpu.h>
+
+#include "swtlb-driver.h"
+
+/* One store can honestly miss six times on the 8xx: on both sides, around two faults. */
+#define MOST_RETRIES	8
+
+/**
+ * struct attempt - the instruction that was last interrupted
+ * @ip: its address
+ * @digest: of its registers, from its second interruption in a row
+ * @retries: how often it has been interrupted since, with the same registers
+ */
+struct attempt {
+	unsigned long ip;
+	u32 digest;
+	unsigned int retries;
+};
+
+static DEFINE_PER_CPU(struct attempt, last_attempt);
+static DEFINE_PER_CPU(struct pt_regs, past_regs);
+
+/*
+ * Taking a sample can evict the entry that was just loaded, and at period 1 the
+ * retry is then sampled too. A loop comes back with other registers.
+ */
+bool swtlb_is_stuck(const struct pt_regs *regs)
+{
+	struct attempt *last = this_cpu_ptr(&last_attempt);
+	u32 digest;
+
+	if (regs->nip != last->ip) {
+		*last = (struct attempt){ .ip = regs->nip };
+		return false;
+	}
+
+	digest = jhash(regs->gpr, sizeof(regs->gpr), regs->ctr);
+	last->retries = digest == last->digest ? last->retries + 1 : 0;
+	last->digest = digest;
+	return last->retries >= MOST_RETRIES;
+}
+
+static bool is_fetch(const struct swtlb_miss *miss)
+{
+	return miss->slot >= SWTLB_SLOT(SWTLB_INSTRUCTION, false);
+}
+
+static bool is_user(const struct swtlb_miss *miss)
+{
+	return miss->slot == SWTLB_SLOT(is_fetch(miss), true);
+}
+
+static u64 operation_of(const struct swtlb_miss *miss)
+{
+	if (is_fetch(miss))
+		return PERF_MEM_S(OP, EXEC);
+#ifdef CONFIG_PPC_85xx
+	return miss->extra & ESR_ST ? PERF_MEM_S(OP, STORE) : PERF_MEM_S(OP, LOAD);
+#else
+	return PERF_MEM_S(OP, NA);
+#endif
+}
+
+/* The interrupt had to wait, so its registers and its stack are not those of the miss. */
+static struct pt_regs *regs_of(const struct swtlb_miss *miss)
+{
+	struct pt_regs *regs = this_cpu_ptr(&past_regs);
+
+	regs->nip = miss->ip;
+	regs->msr = is_user(miss) ? MSR_USER : MSR_KERNEL;
+	return regs;
+}
+
+/* A slot records one miss. Whole periods that passed before the interrupt have no sample. */
+static void report_unsampled(struct perf_event *event)
+{
+	u64 overrun = -local64_read(&event->hw.period_left);
+
+	if (unlikely(overrun >= event->hw.sample_period))
+		perf_log_lost_samples(event, div64_u64(overrun, event->hw.sample_period));
+}
+
+void swtlb_fill_sample(struct perf_event *event, const struct swtlb_miss *miss,
+		       struct perf_sample_data *data, struct pt_regs **regs)
+{
+	data->addr = is_fetch(miss) ? miss->ip : miss->address;
+	data->data_src.val = operation_of(miss) | PERF_MEM_S(TLB, MISS) | PERF_MEM_S(TLB, OS) |
+			     PERF_MEM_S(LVL, NA) | PERF_MEM_S(LVLNUM, NA) |
+			     PERF_MEM_S(SNOOP, NA) | PERF_MEM_S(LOCK, NA);
+	data->sample_flags |= PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC;
+
+	if (instruction_pointer(*regs) != miss->ip || !!user_mode(*regs) != is_user(miss))
+		*regs = regs_of(miss);
+	report_unsampled(event);
+}
