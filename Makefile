@@ -31,7 +31,7 @@ board:
 	@$(RIG) board
 
 check test:
-	@$(PACKAGES) kernel tools armv6 armv7 ppc64le x86_64 tests
+	@$(PACKAGES) kernel tools armv6 armv7 ppc32 ppc64le x86_64 tests
 	@$(RIG) $@
 
 install-kernel:

@@ -22,6 +22,10 @@ packages_of() {
 		echo "$(packages_of board:arm-linux-gnueabihf-)" qemu-system-arm \
 			device-tree-compiler "$qemu_build"
 		;;
+	ppc32)
+		# Debian has no such port, so the rig builds the guest's programs.
+		echo "$(packages_of board:powerpc-linux-gnu-)" qemu-system-ppc
+		;;
 	ppc64le)
 		# The libraries are for QEMU 10, which the rig unpacks into its cache.
 		echo gcc-powerpc64le-linux-gnu libc6-dev-ppc64el-cross libaio1 libbpf1 libcapstone4 \
@@ -38,6 +42,9 @@ packages_of() {
 	board:arm-linux-gnueabihf-)
 		echo gcc-arm-linux-gnueabihf libc6-dev-armhf-cross
 		;;
+	board:powerpc-linux-gnu-)
+		echo gcc-powerpc-linux-gnu libc6-dev-powerpc-cross dpkg-dev bzip2 cmake m4
+		;;
 	board:*)
 		# Any other compiler is the user's to provide.
 		;;
@@ -46,10 +53,10 @@ packages_of() {
 		;;
 	tests)
 		echo sparse clang-tidy shellcheck flake8 mypy mandoc clang libclang-rt-dev pkgconf \
-			g++
+			g++ python3-unicorn
 		;;
 	*)
-		echo "unknown target '$1'; the rig has: armv6, armv7, ppc64le, x86_64" >&2
+		echo "unknown target '$1'; the rig has: armv6, armv7, ppc32, ppc64le, x86_64" >&2
 		exit 2
 		;;
 	esac

@@ -14,8 +14,8 @@ LIBXPMU := $(XPMU_SOURCES) ../kernel/test-constraints.c
 KSELFTEST := $(KDIR)/tools/testing/selftests
 CC := $(CROSS_COMPILE)gcc
 CFLAGS := $(XPMU_CFLAGS) -O2 -Werror -isystem $(KSELFTEST)
-# Debian's armel is ARMv5, which has no instruction for a 64-bit atomic load.
-LDLIBS := $(if $(filter %-gnueabi,$(shell $(CC) -dumpmachine)),-latomic)
+# 32-bit PowerPC, and Debian's armel, which is ARMv5, have no instruction for a 64-bit atomic load.
+LDLIBS := $(if $(filter powerpc-% %-gnueabi,$(shell $(CC) -dumpmachine)),-latomic)
 
 PROGRAMS := $(addprefix $(OUTPUT)/,$(basename $(wildcard *.c)))
 SCRIPTS := $(addprefix $(OUTPUT)/,$(wildcard *.sh))
@@ -48,3 +48,4 @@ $(OUTPUT):
 tidy:
 	clang-tidy --quiet $(wildcard *.c lib/*.c x86/*.c x86/lib/*.c) -- $(CFLAGS)
 	clang-tidy --quiet $(wildcard arm/*.c) -- $(CFLAGS) --target=arm-linux-gnueabihf
+	clang-tidy --quiet $(wildcard powerpc/*.c powerpc/lib/*.c) -- $(CFLAGS) --target=powerpc-linux-gnu

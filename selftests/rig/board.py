@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """`make board`: the programs to copy onto a real machine."""
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -19,7 +20,8 @@ def _target_of(cross_compile: str) -> Target:
     triplet = run([f"{cross_compile}gcc", "-dumpmachine"]).strip()
     for target in TARGETS.values():
         processor, _, abi = target.cross_compile.rstrip("-").split("-")
-        if triplet.startswith(processor) and triplet.endswith(f"-{abi}"):
+        # armv7l is an arm, but powerpc64 is no powerpc.
+        if re.fullmatch(rf"{processor}(?!64).*-{abi}", triplet):
             return target
     known = " ".join(target.cross_compile for target in TARGETS.values())
     raise RigError(f"CROSS_COMPILE: {triplet} is like none of: {known}")

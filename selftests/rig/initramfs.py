@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from . import cache, debian, kernel
+from . import cache, debian, kernel, unpackaged
 from .steps import JOBS, TOP, RigError, run
 from .targets import Target
 
@@ -26,7 +26,7 @@ def _archive(root: Path, to: Path) -> None:
 
 def _library(target: Target, tree: Path, name: str) -> Path:
     triplet = target.cross_compile.rstrip("-")
-    for folder in (f"lib/{triplet}", f"usr/lib/{triplet}"):
+    for folder in (f"lib/{triplet}", f"usr/lib/{triplet}", "usr/lib"):
         if (tree / folder / name).exists():
             return tree / folder / name
     raise RigError(f"Debian's {target.debian_arch} packages lack {name}")
@@ -50,7 +50,10 @@ def _userland(target: Target) -> Path:
     def fill(folder: Path) -> None:
         with tempfile.TemporaryDirectory(dir=folder) as name:
             tree, root = Path(name, "tree"), Path(name, "root")
-            debian.unpack(PACKAGES, target.debian_arch, tree, Path(name))
+            if target.debian_arch:
+                debian.unpack(PACKAGES, target.debian_arch, tree, Path(name))
+            else:
+                tree = unpackaged.programs(target)
             (folder / "jansson").mkdir()
             for file in [_library(target, tree, "libjansson.a"), *tree.glob("usr/**/jansson*.h")]:
                 shutil.copy(file, folder / "jansson")
@@ -61,7 +64,7 @@ def _userland(target: Target) -> Path:
                 (root / empty).mkdir()
             _archive(root, folder / "root.cpio")
 
-    key = cache.digest(target.debian_arch, debian.codename(), Path(__file__))
+    key = cache.digest(target.name, debian.codename(), Path(__file__), Path(unpackaged.__file__))
     return cache.entry("userland", key, fill)
 
 

@@ -2,7 +2,7 @@
 """Build a guest kernel that holds both xpmu and the stock driver."""
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from .targets import Target
 TARBALL = Path("/usr/src/linux-source-6.12.tar.xz")
 INSTALLER = TOP / "scripts/install-kernel.sh"
 CONFIGS = TOP / "selftests/rig/configs"
+FIXES = TOP / "selftests/rig/kernel-fixes"
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,16 @@ def _configure(tree: Tree) -> None:
     stamp.write_text(key)
 
 
+def _fix(tree: Tree) -> None:
+    """Mend faults of Linux's own, unless that has been done, here or by a later release."""
+    for fix in sorted(FIXES.glob("*.patch")):
+        command: Command = ["patch", "--directory", tree.source, "--strip=1", "--forward",
+                            "--fuzz=0", "--input", fix]
+        with suppress(RigError):
+            run([*command, "--dry-run"])
+            run(command)
+
+
 @contextmanager
 def configured(target: Target, kdir: Path | None = None, flavour: str = "") -> Iterator[Tree]:
     """Hold a configured tree: `kdir` as it is, or Debian's with this checkout installed."""
@@ -92,6 +103,7 @@ def configured(target: Target, kdir: Path | None = None, flavour: str = "") -> I
 
     with cache.locked("kbuild"):
         if not kdir:
+            _fix(tree)
             run([INSTALLER, tree.source])
         _configure(tree)
         yield tree
@@ -126,7 +138,7 @@ def images(target: Target, kdir: Path | None = None) -> Path:
 
     compiler = run([f"{target.cross_compile}gcc", "--version"])
     return cache.entry_for("image", [release(), compiler, repr(target), Path(__file__), INSTALLER,
-                                     *_fragments(target), *sources()], build)
+                                     FIXES, *_fragments(target), *sources()], build)
 
 
 def _copy_files(folder: Path, to: Path) -> None:

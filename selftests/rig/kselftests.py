@@ -6,6 +6,7 @@ from dataclasses import replace
 from .guest import Guest, capture
 from .outcome import Outcome, Verdict, from_tap, judge
 from .steps import TOP
+from .targets import PPC32
 
 STOCK_DIFFERENCES = TOP / "selftests/stock-differences.txt"
 QEMU_DIFFERENCES = TOP / "selftests/qemu-differences.txt"
@@ -29,7 +30,8 @@ def against_list(outcome: Outcome, failures: set[str]) -> Outcome:
 
 
 def _judge_self_test(guest: Guest, log: str) -> list[Outcome]:
-    if guest.driver != "xpmu" or "xpmu.selftest=0" in guest.append:
+    # On ppc32, xpmu has no hardware to test.
+    if guest.driver != "xpmu" or "xpmu.selftest=0" in guest.append or guest.target is PPC32:
         return []
     alarmed = bool(re.search("xpmu: .*(do not move|did not interrupt)", log))
     if guest.pmu and guest.pmu.no_irq:

@@ -39,7 +39,7 @@ def _checkpatch() -> str:
 
 def _sparse_and_w1() -> str:
     said = ""
-    for target in targets.TARGETS.values():
+    for target in [*targets.TARGETS.values(), targets.MPC8XX]:
         # In a build folder of its own, or other flags would have Kbuild redo the guest's.
         with kernel.configured(target, flavour="lint") as tree:
             tree.make("prepare", "W=1")

@@ -13,7 +13,7 @@ from .guest import DRIVERS, Guest
 from .kselftests import run_programs
 from .outcome import Outcome, Verdict, judge
 from .steps import TOP, RigError
-from .targets import ARMV7, PPC64LE, TARGETS
+from .targets import ARMV7, PPC32, PPC64LE, TARGETS
 
 Suite = Callable[[], list[Outcome]]
 
@@ -46,6 +46,10 @@ def _guests() -> dict[str, Suite]:
         suites[f"ppc64le/{cpu}/kernel-selftests"] = partial(powerpc.compare_drivers, cpu)
     suites["ppc64le/power5+"] = partial(
         run_programs, Guest(PPC64LE, "power9", append=POWER5_PLUS), ["power5plus_test"])
+    suites["ppc32/e500mc"] = partial(run_programs, Guest(PPC32, "e500mc"),
+                                     ["swtlb_test", "swtlb_sampling_test"])
+    suites["ppc32/e500mc/two-cpus"] = partial(run_programs, Guest(PPC32, "e500mc", smp=2),
+                                              ["swtlb_smp_test"])
     for driver in DRIVERS:
         runs = arm.runs(driver, ANY_ARCH) | x86.runs(driver, ANY_ARCH)
         for name, (guest, programs) in runs.items():

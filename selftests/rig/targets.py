@@ -27,6 +27,7 @@ class Machine:
 class Target:
     name: str
     kernel_arch: str
+    # Empty if Debian has no port; the guest's programs are then built from source.
     debian_arch: str
     cross_compile: str
     # Where Kbuild leaves it
@@ -104,6 +105,27 @@ PPC64LE = Target(
     qemu_options=("-vga", "none"),
 )
 
+# QEMU lacks the e500's own counters, and their driver oopses on the first event that it accepts.
+_E500 = Machine("ppce500", max_cpus=4, parameters=("initcall_blacklist=init_e500_pmu",))
+
+PPC32 = Target(
+    name="ppc32",
+    kernel_arch="powerpc",
+    debian_arch="",
+    cross_compile="powerpc-linux-gnu-",
+    image="vmlinux",
+    # The 32-bit emulator has its CPUs take turns, and an IPI then takes a tenth of a second.
+    qemu="qemu-system-ppc64",
+    console="ttyS0",
+    machines={
+        "e500mc": _E500,
+        "e500mc-with-cpu-pmu": replace(_E500, qemu_cpu="e500mc", parameters=()),
+    },
+)
+
+# No machine has it, so it is only compiled.
+MPC8XX = replace(PPC32, name="mpc8xx", machines={})
+
 # The kernel would print a WARNING that it lacks two mitigations, and busy-wait to test its timer.
 _PC_PARAMETERS = ("nmi_watchdog=0", "retbleed=off", "spec_rstack_overflow=off", "no_timer_check")
 
@@ -144,7 +166,7 @@ X86_64 = Target(
     qemu_options=("-nodefaults",),
 )
 
-TARGETS = {target.name: target for target in [ARMV6, ARMV7, PPC64LE, X86_64]}
+TARGETS = {target.name: target for target in [ARMV6, ARMV7, PPC32, PPC64LE, X86_64]}
 
 
 def find(name: str) -> Target:
