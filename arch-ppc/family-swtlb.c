@@ -40,5 +40,6 @@ const struct xpmu_family swtlb_family = {
 	.filters	= XPMU_USER | XPMU_KERNEL,
 	/* Every sample has the instruction that missed, whether it asks for that or not. */
 	.samples_precisely = true,
+	.is_software	= true,
 	.decode		= decode,
 };

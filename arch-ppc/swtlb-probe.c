@@ -144,7 +144,6 @@ static int __init swtlb_probe(void)
 	xpmu_unit_init(&swtlb.unit, table);
 	swtlb.unit.id = pvr;
 	cpumask_copy(&swtlb.cpus, cpu_possible_mask);
-	swtlb.is_software = true;
 	swtlb.pmu.capabilities = PERF_PMU_CAP_NO_NMI;
 
 	err = xpmu_register(&swtlb);

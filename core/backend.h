@@ -83,7 +83,6 @@ struct xpmu_ops {
  * @unit: the table, as corrected by probing
  * @cpus: the CPUs that have it, online or not
  * @is_raw_type: it is the machine's only kind of CPU PMU, and takes PERF_TYPE_RAW
- * @is_software: it stands beside that PMU on every CPU, and has no hardware to test
  * @polled: those of @cpus on which no overflow interrupt arrives. The self-test adds to it.
  * @maybe_user_only: counters that stay in use if the self-test, in the kernel, cannot move them
  * @name: the table's name for the PMU, made unique
@@ -97,14 +96,13 @@ struct xpmu_ops {
  * @power: its notifier of idle and sleep
  * @reboot: and that of shutdown
  *
- * The backend allocates it zeroed, and fills in the first seven.
+ * The backend allocates it zeroed, and fills in the first six.
  */
 struct xpmu {
 	const struct xpmu_ops *ops;
 	struct xpmu_unit unit;
 	cpumask_t cpus;
 	bool is_raw_type;
-	bool is_software;
 	cpumask_t polled;
 	u32 maybe_user_only;
 

@@ -219,8 +219,8 @@ int xpmu_selftest(unsigned int number, struct hlist_node *node)
 	bool first = cpumask_empty(&xpmu->tested), well;
 	u64 began;
 
-	if (!selftest || xpmu->is_software || !cpumask_test_cpu(number, &xpmu->cpus) ||
-	    cpumask_test_cpu(number, &xpmu->tested))
+	if (!selftest || xpmu->unit.table->family->is_software ||
+	    !cpumask_test_cpu(number, &xpmu->cpus) || cpumask_test_cpu(number, &xpmu->tested))
 		return 0;
 
 	struct trial *trial __free(kfree) = kmalloc(sizeof(*trial), GFP_KERNEL);

@@ -319,7 +319,7 @@ int xpmu_sysfs_setup(struct xpmu *xpmu)
 	groups->list[1] = &groups->format->group;
 	groups->list[2] = &groups->events->group;
 	/* perf would try to open events on the CPUs in that list that are not online. */
-	groups->list[3] = xpmu->is_raw_type || xpmu->is_software ? NULL : &top_group;
+	groups->list[3] = xpmu->is_raw_type || family->is_software ? NULL : &top_group;
 
 	return add_fields(groups->format, family) ?: add_named_events(groups->events, table) ?:
 	       add_generic_events(groups->events, &xpmu->unit);

@@ -74,6 +74,8 @@ struct xpmu_register_value {
  * @filters: the levels that can be excluded
  * @samples_branches: @decode judges requests for a branch stack, and gives them a claim
  * @samples_precisely: @decode judges precise_ip
+ * @is_software: it stands beside the CPU's own PMU, which keeps the raw type and all generic
+ *	events that a table leaves out. There is no hardware to test.
  * @generic_in_sysfs: how many generic events the stock driver lists there, hardware ones first
  * @why_dead: the usual reason for counters that do not move, if there is one
  * @decode: call xpmu_offer() with each way to count a well-formed raw code,
@@ -97,6 +99,7 @@ struct xpmu_family {
 	unsigned int filters;
 	bool samples_branches;
 	bool samples_precisely;
+	bool is_software;
 	unsigned int generic_in_sysfs;
 	const char *why_dead;
 	int (*decode)(struct xpmu_mapping *mapping, u64 code);

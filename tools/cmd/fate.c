@@ -15,6 +15,19 @@ static const struct xpmu_pmu *pmu_named(const struct xpmu_machine *machine, cons
 	return machine->pmu;
 }
 
+/* A software PMU leaves the raw type, and most generic events, to the hardware's driver. */
+static bool takes_unaddressed(const struct xpmu_pmu *pmu, const struct perf_event_attr *attr)
+{
+	const struct xpmu_table *table = xpmu_table_by_name(pmu->table_name);
+	const struct xpmu_map_entry *entry;
+
+	if (!table || !table->family->is_software)
+		return true;
+
+	entry = xpmu_map_entry(table, attr);
+	return entry && entry->present;
+}
+
 const struct xpmu_pmu *pmu_for(const struct xpmu_machine *machine, struct perf_event_attr *attr,
 			       int cpu)
 {
@@ -24,6 +37,8 @@ const struct xpmu_pmu *pmu_for(const struct xpmu_machine *machine, struct perf_e
 		type = attr->config >> PERF_PMU_TYPE_SHIFT ?: PERF_TYPE_RAW;
 		attr->config &= PERF_HW_EVENT_MASK;
 	}
+	if (type == PERF_TYPE_RAW && !takes_unaddressed(machine->pmu, attr))
+		return NULL;
 
 	for (unsigned int i = 0; i < machine->nr_pmus; i++) {
 		const struct xpmu_pmu *pmu = &machine->pmu[i];

@@ -63,6 +63,23 @@ static void explain_other_pmu(struct parser *parser, const struct xpmu_word *nam
 			       name->text, rest.text);
 }
 
+/* Beside a software PMU, "cpu" and a bare raw code mean the hardware. */
+static bool check_addressee(struct parser *parser, const struct xpmu_word *name,
+			    const struct xpmu_spec *spec)
+{
+	const struct xpmu_table *table = parser->model->unit.table;
+	const struct xpmu_named_event *named = xpmu_table_event(table, spec->attr.config);
+
+	if (!table->family->is_software || spec->attr.type != PERF_TYPE_RAW ||
+	    !strcasecmp(name->text, table->pmu_name) ||
+	    (named && !strcasecmp(name->text, named->name)))
+		return true;
+
+	return xpmu_fail(parser->scanner.error, name->position,
+			 "'%s' is for the hardware's PMU; on %s, xpmu has only %s/.../", name->text,
+			 table->name, table->pmu_name);
+}
+
 static bool read_event(struct parser *parser, const struct xpmu_word *name, unsigned int group)
 {
 	struct xpmu_scanner *scanner = &parser->scanner;
@@ -84,6 +101,8 @@ static bool read_event(struct parser *parser, const struct xpmu_word *name, unsi
 		explain_other_pmu(parser, name);
 		return false;
 	}
+	if (!check_addressee(parser, name, spec))
+		return false;
 
 	if (!(has_terms && isalpha((u8)*scanner->at)) && !xpmu_accept(scanner, ':'))
 		return true;
