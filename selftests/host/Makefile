@@ -11,7 +11,7 @@ include ../../tools/sources.mk
 FLAGS := $(XPMU_CFLAGS) -Werror -isystem $(KDIR)/tools/testing/selftests
 CFLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
-SHARED := $(XPMU_SOURCES) ../../arch-ppc/counters.c ../kernel/test-constraints.c \
+SHARED := $(XPMU_SOURCES) $(wildcard ../../arch-ppc/*counters.c) ../kernel/test-constraints.c \
 	  $(wildcard ../../arch-armv7/*-counters.c lib/*.c)
 OBJECTS := $(addprefix $(OUTPUT)/,$(subst /,-,$(subst ../,,$(SHARED:.c=.o))))
 PROGRAMS := $(addprefix $(OUTPUT)/,$(basename $(wildcard *.c)))
