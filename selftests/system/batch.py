@@ -13,6 +13,8 @@ class Batch(unittest.TestCase):
     target = ARMV7
     cpu = "cortex-a15"
     options = {}
+    # Shell code that comes before all the tests
+    prelude = ""
     maxDiff = None
 
     @classmethod
@@ -25,7 +27,7 @@ class Batch(unittest.TestCase):
                  if name.startswith("test_")]
         script = "".join(f"echo '@@ {name}'; ({textwrap.dedent(getattr(cls, name).__doc__)}\n) "
                          '2>/dev/null; echo "@@ $?"\n' for name in names)
-        output, cls.result = capture(Guest(cls.target, cls.cpu, command=script,
+        output, cls.result = capture(Guest(cls.target, cls.cpu, command=cls.prelude + script,
                                            **cls.boot_options()))
         cls.parts = {name: (said, int(status)) for name, said, status in
                      re.findall(r"^@@ (test_\w+)\n(.*?)^@@ (\d+)$", output, re.M | re.S)}

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
+#include <time.h>
 
 #include "command.h"
 
@@ -107,4 +108,12 @@ void *grow(void *items, size_t nr, size_t size)
 		items = allocated(reallocarray(items, nr ? 2 * nr : 1, size));
 	memset((char *)items + nr * size, 0, size);
 	return items;
+}
+
+u64 now_in_ms(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000ULL + now.tv_nsec / 1000000;
 }

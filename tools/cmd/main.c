@@ -5,7 +5,8 @@
 #include "command.h"
 
 static const struct command *const commands[] = {
-	&cpus_command, &list_command, &plan_command, &why_command, &check_command, NULL
+	&cpus_command, &list_command, &plan_command, &why_command, &pages_command, &check_command,
+	NULL
 };
 
 static void print_help(FILE *to)

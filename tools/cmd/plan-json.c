@@ -1,20 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <jansson.h>
-#include <stdlib.h>
-
+#include "json.h"
 #include "plan.h"
-
-/* With this, no call below can fail. */
-static void *allocate_or_die(size_t size)
-{
-	return allocated(malloc(size));
-}
-
-/* A string, since a JSON number cannot hold 64 bits. */
-static json_t *hexadecimal(u64 value)
-{
-	return json_sprintf("0x%llx", value);
-}
 
 static json_t *event_object(const struct xpmu_event_info *event)
 {

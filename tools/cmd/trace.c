@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -8,11 +9,11 @@
 #include <unistd.h>
 
 #include "tools/lib/machine.h"
+#include "launch.h"
 #include "trace.h"
 
 #define OPTIONS		(PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK |	\
 			 PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC | PTRACE_O_TRACEEXIT)
-#define SYSTEM_CALL_STOP	(SIGTRAP | 0x80)
 
 /* From Linux 6.9 on; the C library's headers may be older. */
 #define PIDFD_FOR_THREAD	O_EXCL
@@ -29,7 +30,20 @@ struct session {
 	} in_progress;
 };
 
-static pid_t command_pid;
+bool seize(pid_t thread)
+{
+	return !ptrace(PTRACE_SEIZE, thread, 0UL, (unsigned long)OPTIONS);
+}
+
+unsigned long signal_to_deliver(int status)
+{
+	return status >> 16 || WSTOPSIG(status) == SYSTEM_CALL_STOP ? 0 : WSTOPSIG(status);
+}
+
+bool is_group_stop(int status)
+{
+	return status >> 16 == PTRACE_EVENT_STOP && WSTOPSIG(status) != SIGTRAP;
+}
 
 bool read_memory(pid_t thread, u64 address, void *to, size_t size)
 {
@@ -49,6 +63,8 @@ int borrow_file(pid_t thread, int fd)
 {
 	int pidfd = (int)syscall(SYS_pidfd_open, thread, PIDFD_FOR_THREAD), copy;
 
+	if (pidfd < 0 && errno == EINVAL)
+		pidfd = (int)syscall(SYS_pidfd_open, process_of(thread), 0);
 	if (pidfd < 0)
 		return -1;
 
@@ -57,22 +73,65 @@ int borrow_file(pid_t thread, int fd)
 	return copy;
 }
 
-pid_t process_of(pid_t thread)
+bool read_status(pid_t thread, const char *key, char *value, size_t size)
 {
-	pid_t process = thread;
+	size_t length = strlen(key);
+	bool found = false;
 	char line[256];
 	FILE *status;
 
 	snprintf(line, sizeof(line), "/proc/%d/status", thread);
 	status = fopen(line, "re");
 	if (!status)
-		return thread;
+		return false;
 
-	while (fgets(line, sizeof(line), status))
-		if (!strncmp(line, "Tgid:", strlen("Tgid:")))
-			process = (pid_t)strtol(line + strlen("Tgid:"), NULL, 10);
+	while (!found && fgets(line, sizeof(line), status))
+		found = !strncmp(line, key, length) && line[length] == ':';
 	fclose(status);
-	return process;
+	if (found)
+		snprintf(value, size, "%.*s", (int)strcspn(line + length + 2, "\n"),
+			 line + length + 2);
+	return found;
+}
+
+long status_number(pid_t thread, const char *key, long otherwise)
+{
+	char value[32];
+
+	return read_status(thread, key, value, sizeof(value)) ? strtol(value, NULL, 10) : otherwise;
+}
+
+pid_t process_of(pid_t thread)
+{
+	return (pid_t)status_number(thread, "Tgid", thread);
+}
+
+bool has_ended(pid_t thread)
+{
+	char state[32];
+
+	return !read_status(thread, "State", state, sizeof(state)) || strchr("ZX", *state);
+}
+
+void list_threads(pid_t process, struct threads *threads)
+{
+	const struct dirent *entry;
+	char path[32];
+	DIR *folder;
+
+	threads->nr = 0;
+	snprintf(path, sizeof(path), "/proc/%d/task", process);
+	folder = opendir(path);
+	if (!folder)
+		return;
+
+	while ((entry = readdir(folder))) {
+		pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
+
+		if (thread && !has_ended(thread))
+			*APPEND(threads) = thread;
+	}
+	closedir(folder);
 }
 
 int last_cpu_of(pid_t thread)
@@ -129,87 +188,34 @@ static void at_system_call(struct session *session, pid_t thread)
 /* A thread may be killed at any moment, so failure to resume it is no error. */
 static void serve_stop(struct session *session, pid_t thread, int status)
 {
-	unsigned long signal = WSTOPSIG(status);
 	struct system_call unused;
 	int event = status >> 16;
 
-	if (event == PTRACE_EVENT_STOP && signal != SIGTRAP) {
+	if (is_group_stop(status)) {
 		ptrace(PTRACE_LISTEN, thread, 0UL, 0UL);
 		return;
 	}
 
-	if (signal == SYSTEM_CALL_STOP)
+	if (WSTOPSIG(status) == SYSTEM_CALL_STOP)
 		at_system_call(session, thread);
 	if (event == PTRACE_EVENT_EXIT || event == PTRACE_EVENT_EXEC)
 		finish_call(session, thread, &unused);
 	if (event == PTRACE_EVENT_EXIT)
 		session->tracer->exiting(session->tracer);
 
-	ptrace(PTRACE_SYSCALL, thread, 0UL, event || signal == SYSTEM_CALL_STOP ? 0UL : signal);
-}
-
-/* Outlive the command, so as to report on it. What the terminal sends, it has got too. */
-static void pass_signal_on(int signal, siginfo_t *info, void *context __always_unused)
-{
-	int saved = errno;
-
-	if (info->si_code != SI_KERNEL)
-		kill(command_pid, signal);
-	errno = saved;
-}
-
-static void catch_signals(void)
-{
-	const struct sigaction action = {
-		.sa_sigaction = pass_signal_on,
-		.sa_flags = SA_SIGINFO | SA_RESTART,
-	};
-
-	sigaction(SIGINT, &action, NULL);
-	sigaction(SIGQUIT, &action, NULL);
-	sigaction(SIGTERM, &action, NULL);
-}
-
-static void become_command(char **argv, int error_pipe)
-{
-	int error;
-
-	raise(SIGSTOP);
-	execvp(argv[0], argv);
-	error = errno;
-	_exit(write(error_pipe, &error, sizeof(error)) < 0 ? 126 : 127);
-}
-
-/* Returns a pipe, which has an errno in it if the exec fails. */
-static int start(char **argv)
-{
-	int ends[2], error;
-
-	fflush(stdout);
-	command_pid = pipe2(ends, O_CLOEXEC | O_NONBLOCK) ? -1 : fork();
-	if (command_pid < 0)
-		die("cannot fork for %s: %s", argv[0], strerror(errno));
-	if (!command_pid)
-		become_command(argv, ends[1]);
-
-	close(ends[1]);
-	waitpid(command_pid, NULL, WUNTRACED);
-	if (ptrace(PTRACE_SEIZE, command_pid, 0UL, (unsigned long)OPTIONS)) {
-		error = errno;
-		kill(command_pid, SIGKILL);
-		die("cannot trace %s: %s", argv[0], strerror(error));
-	}
-
-	catch_signals();
-	kill(command_pid, SIGCONT);
-	return ends[0];
+	ptrace(PTRACE_SYSCALL, thread, 0UL, signal_to_deliver(status));
 }
 
 /* Descendants that outlast the command are let go when we exit. */
 int trace_command(struct tracer *tracer, char **argv)
 {
 	struct session session = { .tracer = tracer };
-	int error_pipe = start(argv), status, error;
+	pid_t command_pid = fork_command(argv);
+	int status;
+
+	if (!seize(command_pid))
+		die("cannot trace %s: %s", argv[0], strerror(errno));
+	release_command();
 
 	for (;;) {
 		pid_t thread = waitpid(-1, &status, __WALL);
@@ -222,9 +228,7 @@ int trace_command(struct tracer *tracer, char **argv)
 			break;
 	}
 
-	if (read(error_pipe, &error, sizeof(error)) == sizeof(error))
-		die("cannot run %s: %s", argv[0], strerror(error));
-	close(error_pipe);
+	check_command_ran();
 	free(session.in_progress.item);
 	return status;
 }

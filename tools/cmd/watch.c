@@ -7,17 +7,10 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "trace.h"
 #include "watch.h"
-
-#ifdef SYS_mmap2
-#define SYS_MAP		SYS_mmap2
-#else
-#define SYS_MAP		SYS_mmap
-#endif
 
 /* perf disables or closes hundreds of events in a row. For so long, one look does for all. */
 #define BATCH_MS	100
@@ -115,14 +108,6 @@ static const struct open_event *find_event(const struct roster *roster, u64 id)
 		if (event->id == id)
 			return event;
 	return NULL;
-}
-
-static u64 now_in_ms(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000ULL + now.tv_nsec / 1000000;
 }
 
 static void look(struct watch *watch)

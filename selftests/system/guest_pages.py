@@ -1,0 +1,232 @@
+# SPDX-License-Identifier: GPL-2.0
+"""`xpmu pages`, by each method, on programs that know which pages they have used."""
+import re
+
+from rig.targets import X86_64
+
+from .batch import Batch
+from .pages import HELPERS, Checks
+
+HUGE = 512
+
+
+class Pages(Checks, Batch):
+    target = X86_64
+    cpu = "westmere"
+    prelude = HELPERS
+
+
+class Scans:
+    """What holds for each method that reads page tables. $MODE may have options in it."""
+
+    def test_command(self):
+        """xpmu pages $MODE --json -- page_user everything"""
+        self.assert_everything()
+        self.assertEqual((self.report["method"], self.report["exit_status"]), (self.method, 0))
+        unmapped = hex(self.region("unmapped")[2])
+        self.assertEqual([mapping["unmapped"] for mapping in self.mappings()
+                          if mapping["start"] == unmapped], [True])
+
+    def test_after_a_delay(self):
+        """xpmu pages $MODE --json --delay 300 -- page_user everything sleep"""
+        self.assert_everything()
+
+    def test_running_process(self):
+        """watch "$MODE" everything"""
+        self.assert_everything()
+
+    def test_transparent_huge_pages(self):
+        """xpmu pages $MODE --json --delay 300 -- page_user transparent sleep"""
+        self.assert_exact(2)
+
+    def test_killed(self):
+        """xpmu pages $MODE --json -- page_user crash"""
+        self.assert_exact(1, status=1)
+        self.assertEqual(self.report["signal"], 9)
+
+    def test_exec_by_a_thread_whose_leader_has_left(self):
+        """xpmu pages $MODE --json -- page_user exec"""
+        self.assert_missed()
+        before, many = self.region("before"), self.region("many")
+        self.assertEqual(self.found(before, process=slice(0, 1)), self.used(before))
+        self.assertEqual(len(self.found(many, process=slice(1, 2))), 4096)
+
+    def test_vfork(self):
+        """xpmu pages $MODE --json -- page_user spawn"""
+        self.assert_exact(1)
+        self.assertEqual([one["command"] for one in self.report["processes"]], ["page_user", "sh"])
+
+    def test_threads_that_map_during_forks(self):
+        """xpmu pages $MODE --json -- page_user churn"""
+        self.assert_exact(3)
+
+    def test_busy_process_goes_on(self):
+        """rm -f ready; page_user spin & until_true test -e ready
+           xpmu pages $MODE --json --pid $! --duration 5 &&
+               grep -q 'TracerPid:.0$' /proc/$!/status && ! grep -q 'VmFlags.* uw' /proc/$!/smaps &&
+               grep -q 'State:.R' /proc/$!/status && kill $!"""
+        self.assert_exact(1)
+
+
+class WriteProtect(Scans, Pages):
+    method = "write-protect"
+    prelude = HELPERS + "MODE=dirty; echo 6 >/proc/sys/vm/nr_hugepages\n"
+
+    def test_without_root(self):
+        """su user -c 'xpmu pages dirty --json -- page_user everything'"""
+        self.assert_everything()
+        self.assertEqual(self.report["method"], self.method)
+
+    def test_huge_pages_that_were_there(self):
+        """watch dirty transparent"""
+        self.assert_exact(2)
+
+    def test_hugetlb(self):
+        """watch dirty hugetlb"""
+        self.assert_missed()
+        self.assertEqual(self.found(self.region("hugetlb")), set(range(HUGE)))
+        self.assertIn(HUGE * 4096, [mapping["page_size"] for mapping in self.mappings()])
+
+    def test_programs_own_userfaultfd(self):
+        """xpmu pages dirty --json -- page_user own-uffd"""
+        self.assert_honest("untracked")
+
+    def test_another_users_process(self):
+        """su user -c 'xpmu pages dirty --pid 1' 2>&1"""
+        self.assertEqual((self.said, self.status),
+                         ("xpmu: cannot trace process 1: it is another user's\n", 2))
+
+
+class SoftDirty(Scans, Pages):
+    method = "soft-dirty"
+    prelude = HELPERS + "MODE='dirty --method soft-dirty'; echo 6 >/proc/sys/vm/nr_hugepages\n"
+
+    def test_without_root(self):
+        """su user -c "xpmu pages $MODE --json -- page_user everything" """
+        self.assert_everything()
+
+    def test_huge_pages_that_were_there(self):
+        """watch "$MODE" transparent"""
+        self.assert_honest("huge-page")
+
+    def test_hugetlb(self):
+        """xpmu pages $MODE --json -- page_user hugetlb"""
+        self.assert_honest("hugetlb")
+
+    def test_programs_own_userfaultfd(self):
+        """xpmu pages $MODE --json -- page_user own-uffd"""
+        self.assert_exact(1)
+
+
+class Idle(Scans, Pages):
+    method = "idle"
+    prelude = HELPERS + "MODE=touched; echo 6 >/proc/sys/vm/nr_hugepages\n"
+
+    def test_without_root(self):
+        """su user -c 'xpmu pages touched -- echo ran' 2>&1"""
+        self.assertIn("  idle: Permission denied; it needs root, with CAP_SYS_ADMIN\n", self.said)
+        self.assertEqual((self.said.splitlines()[-1], self.status), ("echo was not started.", 1))
+
+    def test_huge_pages_that_were_there(self):
+        """watch touched transparent"""
+        self.assert_honest("huge-page")
+        self.assertEqual(self.found(self.region("early"), "uncertain"), set(range(HUGE)))
+
+    def test_hugetlb(self):
+        """watch touched hugetlb"""
+        self.assert_missed("hugetlb")
+        region = self.region("hugetlb")
+        self.assertEqual(self.found(region), {*range(HUGE), *range(2 * HUGE, 3 * HUGE)})
+        self.assertEqual(self.found(region, "uncertain"), set(range(4 * HUGE, 5 * HUGE)))
+
+    def test_code_of_a_program_that_runs_twice(self):
+        """rm -f ready; page_user spin >/dev/null & until_true test -e ready
+           watch touched many; kill $(pidof page_user)"""
+        self.assert_exact(2)
+        code, = [mapping for mapping in self.mappings() if mapping["permissions"] == "r-xp"]
+        self.assertLess(code["pages"], (int(code["end"], 16) - int(code["start"], 16)) / 4096 / 3)
+
+    def test_dynamic_program(self):
+        """xpmu pages touched --json -- perf --version"""
+        self.assert_missed()
+        self.assertIn("__libc_start_main", [symbol["name"] for mapping in self.mappings()
+                                            if mapping["name"] == "/lib/libc.so.6"
+                                            for symbol in mapping["symbols"]])
+
+
+class TwoCpus(Pages):
+    options = {"smp": 2}
+
+    def test_touched(self):
+        """watch touched everything"""
+        self.assert_everything()
+
+    def test_touched_with_threads_that_run(self):
+        """xpmu pages touched --json -- page_user churn"""
+        self.assert_exact(3)
+
+    def test_soft_dirty_with_threads_that_run(self):
+        """xpmu pages dirty --method soft-dirty --json -- page_user churn"""
+        self.assert_exact(3)
+
+
+class HotSpots:
+    def test_loads(self):
+        """xpmu pages hot --json -- page_user loads"""
+        self.assert_hot_spot("hot_loads", self.method)
+
+    def test_stores(self):
+        """xpmu pages hot --json -- page_user stores"""
+        self.assert_hot_spot("hot_stores", self.method)
+
+
+class Hot(HotSpots, Pages):
+    method = "pebs"
+
+    def test_running_process(self):
+        """watch hot loads"""
+        self.assert_hot_spot("hot_loads", self.method)
+
+    def test_after_a_delay_and_without_root(self):
+        """su user -c 'xpmu pages hot --json --delay 300 -- page_user stores sleep'"""
+        self.assert_hot_spot("hot_stores", self.method)
+
+    def test_text(self):
+        """xpmu pages hot -- page_user loads | grep -v ^@"""
+        self.assertRegex(self.said, r"^hot: \d+ samples, one in 503 .*\nThis report is statistical")
+        self.assertRegex(self.said, r"INSTRUCTION .*\n.*%  hot_loads\S* in /selftests/page_user\n")
+        self.assertRegex(self.said, r" \.+[-+*]?#[-+*]?\.+  rw-p .*\n +\d+ +\d+ +hot_table\n")
+
+    def test_throttling_and_its_remedy(self):
+        """sysctl -qw kernel.perf_event_max_sample_rate=1000
+           xpmu pages hot --period 101 -- page_user loads >first; grep -A2 ^This first
+           $(sed -n 's/.*To mend: //p' first) >/dev/null
+           xpmu pages hot --period 101 -- page_user loads | grep ^This"""
+        self.assertRegex(self.said, r"^This report is statistical, and incomplete:\n"
+                                    r"  \d+ times? the kernel stopped sampling .*\n.*\n"
+                                    r"This report is statistical\.\n$")
+
+
+class HotUnderStock(HotSpots, Pages):
+    method = "pebs"
+    options = {"driver": "stock"}
+
+
+class HotOnSandyBridge(HotSpots, Pages):
+    method = "pebs"
+    cpu = "sandybridge"
+
+
+class HotOnSkylake(HotSpots, Pages):
+    method = "pebs"
+    cpu = "skylake"
+
+
+class NoAddresses(Pages):
+    cpu = "nehalem"
+
+    def test_hot(self):
+        """xpmu pages hot -- true 2>&1"""
+        self.assertTrue(re.search("pebs: nehalem has no known event that gives the address",
+                                  self.said), self.said)
+        self.assertEqual(self.status, 1)

@@ -1,0 +1,100 @@
+# SPDX-License-Identifier: GPL-2.0
+"""Hold a report of `xpmu pages` against page_user's own record of what it did."""
+import json
+import re
+
+PAGE = 4096
+USES = {"dirty": "w", "touched": "rw"}
+
+# watch MODE PROGRAM [OPTION]... attaches to a page_user that has paused, and lets it go on.
+HELPERS = """
+until_true() { for _ in $(seq 2000); do "$@" && return; sleep 0.01; done; return 1; }
+watch() {
+    mode=$1 program=$2; shift 2; rm -f ready said
+    page_user $program signal & target=$!
+    until_true test -e ready
+    xpmu pages $mode --json -o report --pid $target "$@" 2>said & watcher=$!
+    until_true test -s said
+    kill -USR1 $target; wait $target && wait $watcher && cat report
+}
+"""
+
+
+def pages_in(ranges):
+    return {address for one in ranges
+            for address in range(int(one["start"], 16), int(one["end"], 16), PAGE)}
+
+
+class Checks:
+    """For a test case whose `said` has page_user's output and then the report."""
+
+    @property
+    def report(self):
+        self.assertRegex(self.said, r'(?m)^\{"mode"')
+        return json.loads(re.search(r'^\{"mode".*', self.said, re.M)[0])
+
+    @property
+    def regions(self):
+        return [(int(pid), name, int(base, 16), use) for pid, name, base, use in
+                re.findall(r"^@ (\d+) (\S+) (\S+) (\S+)$", self.said, re.M)]
+
+    def mappings(self, process=slice(None), pid=None):
+        return [mapping for one in self.report["processes"][process] if pid in (None, one["pid"])
+                for mapping in one["mappings"]]
+
+    def found(self, region, key="ranges", process=slice(None)):
+        pid, _, base, use = region
+        pages = pages_in(one for mapping in self.mappings(process, pid) for one in mapping[key])
+        return {page for page in range(len(use)) if base + page * PAGE in pages}
+
+    def used(self, region):
+        return {page for page, use in enumerate(region[3]) if use in USES[self.report["mode"]]}
+
+    def region(self, name):
+        return next(region for region in self.regions if region[1] == name)
+
+    def assert_missed(self, *kinds):
+        self.assertEqual([one["kind"] for one in self.report["missed"]], list(kinds))
+        self.assertEqual(self.report["complete"], not kinds and self.report["mode"] != "hot")
+
+    def assert_exact(self, regions, status=0):
+        self.assertEqual((len(self.regions), self.status), (regions, status), self.said[-500:])
+        self.assert_missed()
+        wrong = {(region[0], region[1]): sorted(self.found(region) ^ self.used(region))
+                 for region in self.regions if self.found(region) != self.used(region)}
+        self.assertEqual(wrong, {})
+
+    def assert_honest(self, *kinds):
+        """Each page is either right, or declared uncertain."""
+        self.assertTrue(self.regions and not self.status, self.said[-500:])
+        self.assert_missed(*kinds)
+        for region in self.regions:
+            self.assertLessEqual(self.found(region), self.used(region), region[1])
+            self.assertLessEqual(self.used(region),
+                                 self.found(region) | self.found(region, "uncertain"), region[1])
+
+    def assert_everything(self):
+        self.assert_exact(35)
+        parent, child = self.report["processes"]
+        self.assertEqual((child["parent"], child["command"]), (parent["pid"], "page_user"))
+        symbols = {symbol["name"]: symbol["pages"] for mapping in parent["mappings"]
+                   for symbol in mapping["symbols"]}
+        for region in self.regions:
+            if region[0] == parent["pid"] and region[1] in ("bss", "data", "rodata"):
+                self.assertEqual(symbols.get(f"in_{region[1]}", 0), len(self.used(region)))
+
+    def assert_hot_spot(self, function, method):
+        report, (_, _, base, use) = self.report, self.region("spot")
+        process, = report["processes"]
+        self.assert_missed()
+        self.assertEqual((report["statistical"], report["method"]), (True, method))
+
+        # Of the 64,000 misses, nine in ten are planted.
+        self.assertAlmostEqual(report["samples"] * report["period"], 64000, delta=12000)
+        first = process["hot_instructions"][0]
+        self.assertRegex(first["symbol"], f"^{function}")
+        self.assertGreater(first["samples"], 0.75 * report["samples"])
+        in_spot = [page for page in process["hot_pages"]
+                   if 0 <= int(page["address"], 16) - base < len(use) * PAGE]
+        self.assertAlmostEqual(sum(page["samples"] for page in in_spot), first["samples"], delta=3)
+        self.assertEqual({page["symbol"] for page in in_spot}, {"hot_table"})

@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Take hold of a process's threads, and let them go as they were. */
+#include "tools/lib/machine.h"
+#include "follower.h"
+
+static void detach(struct follower *follower, struct thread *thread)
+{
+	int event = thread->status >> 16;
+
+	/* Detaching is an interruption too, and after it we could not hide that. */
+	if (WSTOPSIG(thread->status) == SYSTEM_CALL_STOP) {
+		interrupt(thread);
+		thread->stopped = false;
+		ptrace(PTRACE_CONT, thread->id, 0UL, 0UL);
+		return;
+	}
+
+	if (event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK || event == PTRACE_EVENT_CLONE)
+		find_or_add_thread(follower, event_message(thread));
+	hide_interruption(thread->id);
+	ptrace(PTRACE_DETACH, thread->id, 0UL, signal_to_deliver(thread->status));
+	thread->gone = true;
+}
+
+/* Only a stopped thread can be let go. One that will not stop is let go when we exit. */
+void let_go(struct follower *follower)
+{
+	u64 deadline = now_in_ms() + PATIENCE_MS;
+	bool waiting = true;
+
+	for_each_thread(thread, follower)
+		if (is_under_way(thread))
+			interrupt(thread);
+
+	while (waiting && now_in_ms() < deadline) {
+		waiting = false;
+		for_each_thread(thread, follower)
+			if (thread->stopped && !thread->gone)
+				detach(follower, thread);
+		for_each_thread(thread, follower)
+			waiting |= is_under_way(thread) && !has_ended(thread->id);
+		if (waiting)
+			await(follower);
+	}
+
+	for_each_thread(thread, follower)
+		thread->gone = true;
+	free_the_gone(follower);
+}
+
+static void die_of_attaching(pid_t pid, int error)
+{
+	long tracer = status_number(pid, "TracerPid", 0);
+	char scope[16];
+
+	if (tracer)
+		die("cannot trace process %d: process %ld is tracing it", pid, tracer);
+	if (error == EPERM && status_number(pid, "Uid", -1) != (long)geteuid())
+		die("cannot trace process %d: it is another user's", pid);
+	if (error == EPERM &&
+	    xpmu_read_line("/proc/sys/kernel/yama/ptrace_scope", scope, sizeof(scope)) && *scope != '0')
+		die("cannot trace process %d: kernel.yama.ptrace_scope is %s", pid, scope);
+	die("cannot trace process %d: %s", pid, strerror(error));
+}
+
+/* Until no thread is new: one that we have not seized yet can start another, unseen. */
+void attach(struct follower *follower, struct memory *memory)
+{
+	struct threads listed = {}, refused = {};
+	bool any_new = true;
+	int error = ESRCH;
+
+	while (any_new) {
+		any_new = false;
+		refused.nr = 0;
+		list_threads(memory->pid, &listed);
+		for_each(id, &listed) {
+			if (find_thread(follower, *id))
+				continue;
+			if (seize(*id)) {
+				move_to(follower, find_or_add_thread(follower, *id), memory);
+				any_new = true;
+			} else if (errno != ESRCH) {
+				error = errno;
+				*APPEND(&refused) = *id;
+			}
+		}
+	}
+	if (!memory->users)
+		die_of_attaching(memory->pid, error);
+
+	/* The children of those that we have seized are ours already. */
+	for_each(id, &refused) {
+		if (status_number(*id, "TracerPid", 0) == getpid())
+			move_to(follower, find_or_add_thread(follower, *id), memory);
+		else
+			follower->report->missed[MISSED_THREADS] += !has_ended(*id);
+	}
+	free(listed.item);
+	free(refused.item);
+}

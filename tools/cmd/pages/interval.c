@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <signal.h>
+#include <sys/ptrace.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+
+#include "tools/cmd/launch.h"
+#include "tools/cmd/trace.h"
+#include "interval.h"
+
+#define TICK_MS	20
+
+static volatile sig_atomic_t interrupted;
+static pid_t command_pid;
+
+static void note_signal(int signal)
+{
+	if (signal != SIGALRM)
+		interrupted = true;
+}
+
+static void catch_signal(int signal)
+{
+	sigaction(signal, &(struct sigaction){ .sa_handler = note_signal }, NULL);
+}
+
+/* One of the ticks comes after exactly @ms. */
+static void tick(u64 ms)
+{
+	const struct itimerval timer = {
+		.it_interval.tv_usec = TICK_MS * 1000L,
+		.it_value.tv_usec = (long)(ms % TICK_MS ?: TICK_MS) * 1000,
+	};
+
+	setitimer(ITIMER_REAL, &timer, NULL);
+}
+
+/* We need a few for each process, or for each thread and CPU. */
+static void allow_many_files(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit))
+		return;
+	limit.rlim_cur = limit.rlim_max;
+	setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+void open_interval(struct interval *interval, struct report *report)
+{
+	const struct request *request = &report->request;
+	sigset_t alarm;
+
+	/* First, so that the command inherits none of what follows. */
+	if (request->command)
+		command_pid = fork_command(request->command);
+
+	*interval = (struct interval){
+		.report = report,
+		.pid = command_pid ?: request->pid,
+		.due = now_in_ms() + request->delay_ms,
+	};
+	allow_many_files();
+	sigemptyset(&alarm);
+	sigaddset(&alarm, SIGALRM);
+	catch_signal(SIGALRM);
+	sigprocmask(SIG_UNBLOCK, &alarm, NULL);
+	tick(request->delay_ms);
+	if (request->command)
+		return;
+
+	catch_signal(SIGINT);
+	catch_signal(SIGQUIT);
+	catch_signal(SIGTERM);
+	catch_signal(SIGHUP);
+	while (!interval_is_due(interval) && !interrupted)
+		pause();
+}
+
+bool interval_is_due(const struct interval *interval)
+{
+	return now_in_ms() >= interval->due;
+}
+
+void begin_interval(struct interval *interval)
+{
+	const struct request *request = &interval->report->request;
+
+	if (interval->began)
+		return;
+
+	interval->began = now_in_ms() ?: 1;
+	tick(request->duration_ms);
+	if (!request->command && !request->duration_ms)
+		fprintf(stderr, "xpmu: watching process %d until it ends, or Ctrl-C\n", request->pid);
+}
+
+bool interval_is_over(const struct interval *interval)
+{
+	u64 duration = interval->report->request.duration_ms;
+
+	return interrupted || interval->target_ended ||
+	       (duration && interval->began && now_in_ms() >= interval->began + duration);
+}
+
+void note_end_of_target(struct interval *interval, int wait_status)
+{
+	interval->target_ended = true;
+	interval->report->command_ended = interval->report->request.command;
+	interval->report->wait_status = wait_status;
+}
+
+void close_interval(struct interval *interval)
+{
+	setitimer(ITIMER_REAL, &(struct itimerval){}, NULL);
+	if (interval->report->request.command)
+		check_command_ran();
+	if (!interval->began)
+		interval->report->missed[MISSED_INTERVAL] = 1;
+}
+
+void end_interval(struct interval *interval)
+{
+	if (interval->began)
+		interval->report->interval_ms = now_in_ms() - interval->began;
+}
+
+/* A thread that would not stop in time is still traced, and is let go when it does. */
+void wait_for_command(struct report *report)
+{
+	while (command_pid && !report->command_ended) {
+		int status;
+		pid_t thread = waitpid(-1, &status, __WALL);
+
+		if (thread < 0)
+			die("lost track of %s: %s", report->request.command[0], strerror(errno));
+
+		if (WIFSTOPPED(status)) {
+			ptrace(PTRACE_DETACH, thread, 0UL, signal_to_deliver(status));
+		} else if (thread == command_pid) {
+			report->command_ended = true;
+			report->wait_status = status;
+		}
+	}
+}
