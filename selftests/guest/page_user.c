@@ -346,7 +346,7 @@ static void *exec_in_thread(void *region)
 {
 	use(region, 0);
 	tell();
-	execl("/proc/self/exe", "page_user", "many", NULL);
+	execl("/proc/thread-self/exe", "page_user", "many", NULL);
 	exit(99);
 }
 
@@ -406,12 +406,14 @@ static void own_uffd(void)
 
 static __attribute__((noinline)) void hot_loads(const char *table, size_t pages)
 {
+#pragma GCC unroll 1
 	for (size_t page = 0; page < pages; page++)
 		(void)__atomic_load_n(table + page * PAGE + 24, __ATOMIC_RELAXED);
 }
 
 static __attribute__((noinline)) void hot_stores(char *table, size_t pages)
 {
+#pragma GCC unroll 1
 	for (size_t page = 0; page < pages; page++)
 		__atomic_store_n((int *)(table + page * PAGE + 40), 1, __ATOMIC_RELAXED);
 }

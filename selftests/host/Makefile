@@ -12,7 +12,8 @@ FLAGS := $(XPMU_CFLAGS) -Werror -isystem $(KDIR)/tools/testing/selftests
 CFLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 SHARED := $(XPMU_SOURCES) $(wildcard ../../arch-ppc/*counters.c) ../kernel/test-constraints.c \
-	  $(wildcard ../../arch-armv7/*-counters.c lib/*.c)
+	  $(wildcard ../../arch-armv7/*-counters.c lib/*.c) \
+	  $(addprefix ../../tools/cmd/,command.c pages/image.c pages/ranges.c pages/store.c)
 OBJECTS := $(addprefix $(OUTPUT)/,$(subst /,-,$(subst ../,,$(SHARED:.c=.o))))
 PROGRAMS := $(addprefix $(OUTPUT)/,$(basename $(wildcard *.c)))
 
@@ -33,7 +34,8 @@ $(OUTPUT):
 
 # One file at a time: given several, clang-tidy 14 loses track of va_start.
 tidy:
-	printf '%s\n' $(SHARED) $(wildcard *.c ../fuzz/*.c ../../tools/*.c ../../tools/cmd/*.c) | \
+	printf '%s\n' $(SHARED) $(wildcard *.c ../fuzz/*.c ../../tools/*.c ../../tools/cmd/*.c \
+				     ../../tools/cmd/*/*.c) | \
 		xargs -I{} clang-tidy --quiet {} -- $(FLAGS) -I../../tools/lib
 
 -include $(wildcard $(OUTPUT)/*.d)

@@ -2,18 +2,22 @@
 """`xpmu pages`, by each method, on programs that know which pages they have used."""
 import re
 
-from rig.targets import X86_64
+from rig.targets import PPC32, X86_64
 
 from .batch import Batch
 from .pages import HELPERS, Checks
 
 HUGE = 512
+# With so little memory, the kernel starts with transparent huge pages off.
+X86 = HELPERS + """echo 6 >/proc/sys/vm/nr_hugepages
+echo madvise >/sys/kernel/mm/transparent_hugepage/enabled
+"""
 
 
 class Pages(Checks, Batch):
     target = X86_64
     cpu = "westmere"
-    prelude = HELPERS
+    prelude = X86
 
 
 class Scans:
@@ -24,7 +28,7 @@ class Scans:
         self.assert_everything()
         self.assertEqual((self.report["method"], self.report["exit_status"]), (self.method, 0))
         unmapped = hex(self.region("unmapped")[2])
-        self.assertEqual([mapping["unmapped"] for mapping in self.mappings()
+        self.assertEqual([mapping["unmapped"] for mapping in self.mappings(slice(1))
                           if mapping["start"] == unmapped], [True])
 
     def test_after_a_delay(self):
@@ -70,7 +74,7 @@ class Scans:
 
 class WriteProtect(Scans, Pages):
     method = "write-protect"
-    prelude = HELPERS + "MODE=dirty; echo 6 >/proc/sys/vm/nr_hugepages\n"
+    prelude = X86 + "MODE=dirty\n"
 
     def test_without_root(self):
         """su user -c 'xpmu pages dirty --json -- page_user everything'"""
@@ -79,6 +83,7 @@ class WriteProtect(Scans, Pages):
 
     def test_huge_pages_that_were_there(self):
         """watch dirty transparent"""
+        self.assertRegex(self.said, "AnonHugePages: +4096 kB")
         self.assert_exact(2)
 
     def test_hugetlb(self):
@@ -99,7 +104,7 @@ class WriteProtect(Scans, Pages):
 
 class SoftDirty(Scans, Pages):
     method = "soft-dirty"
-    prelude = HELPERS + "MODE='dirty --method soft-dirty'; echo 6 >/proc/sys/vm/nr_hugepages\n"
+    prelude = X86 + "MODE='dirty --method soft-dirty'\n"
 
     def test_without_root(self):
         """su user -c "xpmu pages $MODE --json -- page_user everything" """
@@ -120,7 +125,7 @@ class SoftDirty(Scans, Pages):
 
 class Idle(Scans, Pages):
     method = "idle"
-    prelude = HELPERS + "MODE=touched; echo 6 >/proc/sys/vm/nr_hugepages\n"
+    prelude = X86 + "MODE=touched\n"
 
     def test_without_root(self):
         """su user -c 'xpmu pages touched -- echo ran' 2>&1"""
@@ -139,12 +144,15 @@ class Idle(Scans, Pages):
         self.assertEqual(self.found(region), {*range(HUGE), *range(2 * HUGE, 3 * HUGE)})
         self.assertEqual(self.found(region, "uncertain"), set(range(4 * HUGE, 5 * HUGE)))
 
-    def test_code_of_a_program_that_runs_twice(self):
-        """rm -f ready; page_user spin >/dev/null & until_true test -e ready
-           watch touched many; kill $(pidof page_user)"""
-        self.assert_exact(2)
-        code, = [mapping for mapping in self.mappings() if mapping["permissions"] == "r-xp"]
-        self.assertLess(code["pages"], (int(code["end"], 16) - int(code["start"], 16)) / 4096 / 3)
+    def test_others_use_the_same_code(self):
+        """rm -f ready said; page_user many signal >/dev/null & target=$!; until_true test -e ready
+           xpmu pages touched --json --pid $target 2>said & until_true test -s said
+           page_user many >/dev/null; kill -INT $!; wait $! && kill $target"""
+        self.assert_missed()
+        # Its blocked call is restarted, which takes one page of code and one of stack.
+        self.assertEqual([(one["permissions"], one["pages"]) for one in self.mappings()],
+                         [("r-xp", 1), ("rw-p", 1)])
+        self.assertEqual(self.status, 0)
 
     def test_dynamic_program(self):
         """xpmu pages touched --json -- perf --version"""
@@ -171,13 +179,15 @@ class TwoCpus(Pages):
 
 
 class HotSpots:
+    may_miss = ()
+
     def test_loads(self):
         """xpmu pages hot --json -- page_user loads"""
-        self.assert_hot_spot("hot_loads", self.method)
+        self.assert_hot_spot("hot_loads", self.method, self.may_miss)
 
     def test_stores(self):
         """xpmu pages hot --json -- page_user stores"""
-        self.assert_hot_spot("hot_stores", self.method)
+        self.assert_hot_spot("hot_stores", self.method, self.may_miss)
 
 
 class Hot(HotSpots, Pages):
@@ -210,6 +220,8 @@ class Hot(HotSpots, Pages):
 class HotUnderStock(HotSpots, Pages):
     method = "pebs"
     options = {"driver": "stock"}
+    # It drops a record that may belong to either event.
+    may_miss = ("unsampled",)
 
 
 class HotOnSandyBridge(HotSpots, Pages):
@@ -229,4 +241,64 @@ class NoAddresses(Pages):
         """xpmu pages hot -- true 2>&1"""
         self.assertTrue(re.search("pebs: nehalem has no known event that gives the address",
                                   self.said), self.said)
+        self.assertEqual(self.status, 1)
+
+
+class SoftwareTlb(HotSpots, Checks, Batch):
+    target = PPC32
+    cpu = "e500mc"
+    method = "swtlb"
+    prelude = HELPERS + """echo 3 >/proc/sys/vm/nr_hugepages
+        xpmu pages touched -- page_user many >first; $(sed -n 's/.*To mend: //p' first) >/dev/null
+    """
+
+    def test_incomplete_until_mended(self):
+        """grep -A1 ^This first"""
+        self.assertRegex(self.said, r"^This report is incomplete:\n  \d+ times? the kernel stopped")
+
+    def test_4096_pages(self):
+        """xpmu pages touched --json -- page_user many"""
+        self.assert_exact(2)
+        self.assertEqual((len(self.found(self.region("many"))), self.report["method"]),
+                         (4096, self.method))
+
+    def test_4096_resident_pages(self):
+        """watch touched many"""
+        self.assert_exact(2)
+        self.assertEqual(len(self.found(self.region("many"))), 4096)
+
+    def test_command(self):
+        """xpmu pages touched --json -- page_user everything"""
+        self.assert_everything()
+
+    def test_after_a_delay(self):
+        """xpmu pages touched --json --delay 300 -- page_user everything sleep"""
+        self.assert_everything()
+
+    def test_pages_that_stay_in_the_tlb(self):
+        """rm -f ready; page_user spin & until_true test -e ready
+           xpmu pages touched --json --pid $! --duration 30 && kill $!"""
+        self.assert_exact(1)
+
+    def test_hugetlb(self):
+        """xpmu pages touched --json -- page_user hugetlb"""
+        self.assert_missed()
+        self.assertEqual(len(self.found(self.region("hugetlb"))), 3 * 1024)
+
+    def test_without_root(self):
+        """su user -c 'xpmu pages touched --json -- page_user many'"""
+        self.assert_missed("kernel-accesses")
+        self.assertEqual(len(self.found(self.region("many"))), 4096)
+
+    def test_full_buffer(self):
+        """rm -f ready said; ulimit -l 0; su user -c '
+               page_user loads signal >/dev/null & target=$!; until test -e ready; do sleep 0.1; done
+               xpmu pages touched --json --pid $target 2>said & sleep 0.1
+               kill -STOP $!; kill -USR1 $target; wait $target; kill -CONT $!; wait'"""
+        self.assert_missed("lost", "kernel-accesses")
+        self.assertGreater(self.report["missed"][0]["count"], 40000)
+
+    def test_no_dirty(self):
+        """xpmu pages dirty -- true 2>&1"""
+        self.assertIn("  soft-dirty: it is only for x86-64\n", self.said)
         self.assertEqual(self.status, 1)

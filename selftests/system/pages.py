@@ -12,7 +12,7 @@ until_true() { for _ in $(seq 2000); do "$@" && return; sleep 0.01; done; return
 watch() {
     mode=$1 program=$2; shift 2; rm -f ready said
     page_user $program signal & target=$!
-    until_true test -e ready
+    until_true test -e ready; grep AnonHugePages /proc/meminfo
     xpmu pages $mode --json -o report --pid $target "$@" 2>said & watcher=$!
     until_true test -s said
     kill -USR1 $target; wait $target && wait $watcher && cat report
@@ -83,10 +83,10 @@ class Checks:
             if region[0] == parent["pid"] and region[1] in ("bss", "data", "rodata"):
                 self.assertEqual(symbols.get(f"in_{region[1]}", 0), len(self.used(region)))
 
-    def assert_hot_spot(self, function, method):
+    def assert_hot_spot(self, function, method, may_miss=()):
         report, (_, _, base, use) = self.report, self.region("spot")
         process, = report["processes"]
-        self.assert_missed()
+        self.assertLessEqual({one["kind"] for one in report["missed"]}, set(may_miss))
         self.assertEqual((report["statistical"], report["method"]), (True, method))
 
         # Of the 64,000 misses, nine in ten are planted.

@@ -118,7 +118,7 @@ static struct range heap_of(const struct scan *scan)
 	struct range heap = {};
 
 	for_each(extent, &scan->space->extents)
-		if (!strcmp(extent->mapping->area.name, "[heap]"))
+		if (!strcmp(extent->mapping->area.name, HEAP))
 			heap = (struct range){ heap.start ?: extent->range.start, extent->range.end };
 	return heap;
 }

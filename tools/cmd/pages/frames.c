@@ -39,9 +39,10 @@ static bool has_flag(u64 frame, unsigned int flag)
 {
 	if (flags.block != frame / BLOCK) {
 		flags.block = frame / BLOCK;
+		memset(flags.of, 0, sizeof(flags.of));
 		if (pread64(kpageflags, flags.of, sizeof(flags.of),
-			    (off64_t)(flags.block * sizeof(flags.of))) <= 0)
-			memset(flags.of, 0, sizeof(flags.of));
+			    (off64_t)(flags.block * sizeof(flags.of))) < 0)
+			return false;
 	}
 	return flags.of[frame % BLOCK] & BIT_ULL(flag);
 }
@@ -66,6 +67,17 @@ static u64 head_of(u64 frame)
 	return folio.start;
 }
 
+/* Memory may end within a word. Reading it brings the flags up to date, but gives nothing. */
+static u64 idle_flags(u64 block)
+{
+	u64 bits = 0;
+
+	flags.block = NO_BLOCK;
+	for (unsigned int i = 0; i < BLOCK; i++)
+		bits |= (u64)has_flag(block * BLOCK + i, KPF_IDLE) << i;
+	return bits;
+}
+
 bool is_idle(u64 frame)
 {
 	u64 head = head_of(frame);
@@ -73,7 +85,7 @@ bool is_idle(u64 frame)
 	if (idle.block != head / BLOCK) {
 		idle.block = head / BLOCK;
 		if (pread64(bitmap, &idle.bits, sizeof(u64), (off64_t)(idle.block * sizeof(u64))) <= 0)
-			idle.bits = 0;
+			idle.bits = idle_flags(idle.block);
 	}
 	return idle.bits & BIT_ULL(head % BLOCK);
 }

@@ -12,6 +12,8 @@
 #define BASE_PAGE	((u64)getpagesize())
 #define EVERYWHERE	((struct range){ 0, END_OF_MEMORY })
 #define ANONYMOUS	"[anon]"
+#define HEAP		"[heap]"
+#define STACK		"[stack]"
 #define UNKNOWN		"[unknown]"
 
 /* One of the kernel's virtual memory areas. Without a file, @device and @inode are 0. */

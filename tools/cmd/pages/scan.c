@@ -104,7 +104,7 @@ void scan_collect_all(struct scan *scan)
 		look(scan, EVERYWHERE, &areas);
 	} else if (read_areas(scan->thread, EVERYWHERE, &areas)) {
 		for_each(area, &areas)
-			if (!strcmp(area->name, "[stack]"))
+			if (!strcmp(area->name, STACK))
 				space_map(scan->space, area);
 	}
 	free_areas(&areas);

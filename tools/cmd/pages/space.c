@@ -123,7 +123,7 @@ static bool same_memory(const struct area *a, const struct area *b)
 
 static bool grows(const struct area *area)
 {
-	return !strcmp(area->name, "[heap]") || !strcmp(area->name, "[stack]");
+	return !strcmp(area->name, HEAP) || !strcmp(area->name, STACK);
 }
 
 /* What is mapped over and over in one place is one mapping, so that no page counts twice. */
@@ -173,6 +173,16 @@ static bool goes_on_as(struct mapping *mapping, const struct area *area, struct 
 		ranges_within(&mapping->used, range));
 }
 
+/* perf tells of the stack before the kernel has given it that name. */
+static void update(struct area *known, const struct area *area)
+{
+	known->protection |= area->protection;
+	if (!strcmp(area->name, STACK) && !strcmp(known->name, ANONYMOUS)) {
+		free(known->name);
+		known->name = allocated(strdup(STACK));
+	}
+}
+
 void space_map(struct space *space, const struct area *area)
 {
 	struct range rest = area->range;
@@ -183,7 +193,7 @@ void space_map(struct space *space, const struct area *area)
 		struct range common = overlap(extent->range, rest);
 
 		if (goes_on_as(extent->mapping, area, common)) {
-			extent->mapping->area.protection |= area->protection;
+			update(&extent->mapping->area, area);
 			add_part(space, area, (struct range){ unknown_from, common.start });
 			unknown_from = common.end;
 		} else {

@@ -1,0 +1,187 @@
+# SPDX-License-Identifier: GPL-2.0
+"""`xpmu pages` under the sanitizers: its usage, and `dirty` on this machine's own kernel."""
+import functools
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from rig.steps import TOP
+
+from .command import CommandTest, sanitized_xpmu
+from .pages import Checks
+
+
+@functools.cache
+def page_user():
+    """Unlike the guests', it is a PIE with shared libraries."""
+    program = TOP / "build/pages/page_user"
+    program.parent.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["cc", "-O2", "-D_GNU_SOURCE", "-fPIE", "-pie", "-pthread", "-o", program,
+                    TOP / "selftests/guest/page_user.c"], check=True)
+    return program
+
+
+def status_of(pid, key):
+    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    return next(line.split()[1] for line in lines if line.startswith(f"{key}:"))
+
+
+class Usage(CommandTest):
+    def test_mistakes(self):
+        for arguments, words in [
+                ("", "say which pages"), ("-- true", "say which pages"),
+                ("dirtz -- true", "did you mean 'dirty'"), ("dirty", "give --pid, or a command"),
+                ("dirty --", "give --pid, or a command"), ("dirty --pid 1 -- true", "not both"),
+                ("dirty --pid 0", "--pid takes a whole number"),
+                ("dirty --pid 2147483647", "there is no running process 2147483647"),
+                ("dirty --delay -1 -- true", "not '-1'"), ("dirty --delay 1s -- true", "not '1s'"),
+                ("dirty --duration 0 -- true", "from 1 to"), ("dirty --duration", "needs a value"),
+                ("dirty --period 9 -- true", "only for hot"),
+                ("dirty --jsno -- true", "did you mean '--json'"),
+                ("dirty --method idle -- true", "are write-protect and soft-dirty, not 'idle'")]:
+            with self.subTest(arguments):
+                done = self.xpmu("pages", *arguments.split(), status=2)
+                self.assertIn(words, done.stderr)
+                self.assertEqual(done.stdout, "")
+
+
+class Dirty(Checks, CommandTest):
+    def setUp(self):
+        done = self.xpmu("pages", "dirty", "--", "true", status=None)
+        if "cannot find dirty pages here" in done.stderr:
+            self.skipTest(done.stderr)
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def dirty(self, *arguments, status=0):
+        done = self.xpmu("pages", "dirty", "--json", *arguments, status=status)
+        self.said, self.status = done.stdout, done.returncode
+
+    def start(self, *command):
+        process = subprocess.Popen(command, cwd=self.folder, text=True, stdin=subprocess.PIPE,
+                                   stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.kill)
+        return process
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + 30
+        while not condition():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.01)
+
+    def paused(self, program):
+        process = self.start(page_user(), program, "signal")
+        self.wait_until((self.folder / "ready").exists)
+        return process
+
+    def watch(self, pid):
+        watcher = self.start(sanitized_xpmu("test-constraints"), "pages", "dirty", "--json",
+                             "--pid", str(pid))
+        self.assertRegex(watcher.stderr.readline(), f"^xpmu: watching process {pid} ")
+        return watcher
+
+    def test_position_independent_program(self):
+        self.dirty("--", page_user(), "everything")
+        self.assert_everything()
+
+    def test_threads_that_really_run_at_once(self):
+        for _ in range(5):
+            self.dirty("--", page_user(), "churn")
+            self.assert_exact(3)
+
+    def test_stripped_program_with_an_odd_name(self):
+        program = os.fsencode(self.folder) + b"/odd \xff\x1b name"
+        subprocess.run(["strip", "-o", program, page_user()], check=True)
+        self.dirty("--", program, "many")
+        self.assert_exact(2)
+        self.assertEqual(self.report["processes"][0]["command"], "odd ?\x1b name")
+
+    def test_text(self):
+        said = self.xpmu("pages", "dirty", "--", page_user(), "many").stdout
+        self.assertRegex(said, r"\ndirty: \d+ pages \(16\.\d+ MiB\) in \d+ ms, by .*\n"
+                               r"This report is complete\.\n\nProcess \d+ \(page_user\): ")
+        self.assertIn(f"\n      40000000     4096     4096  {'#' * 32}  rw-p [anon]\n", said)
+
+    def test_command_is_as_it_would_be(self):
+        script = "cat; ls /proc/self/fd; grep -E '^Sig(Blk|Ign)' /proc/self/status; ulimit -n; " \
+                 "trap 'echo caught' USR1; kill -USR1 $$; exit 3"
+        report = self.folder / "report"
+        report.write_text("an older and longer report" * 10000)
+        plain, watched = (subprocess.run([*prefix, "sh", "-c", script], input="in\n", text=True,
+                                         capture_output=True, timeout=60)
+                          for prefix in ([], [sanitized_xpmu("test-constraints"), "pages", "dirty",
+                                              "-j", "-o", report, "--"]))
+        self.assertEqual((watched.stdout, watched.stderr, watched.returncode),
+                         (plain.stdout, "", 1))
+        self.assertEqual(json.loads(report.read_text())["exit_status"], 3)
+
+    def test_command_that_cannot_run(self):
+        self.assertEqual(self.xpmu("pages", "dirty", "--", "no-such-program", status=2).stderr,
+                         "xpmu: cannot run no-such-program: No such file or directory\n")
+
+    def test_output_that_cannot_be_written(self):
+        done = self.xpmu("pages", "dirty", "-o", self.folder, "--", "echo", "ran", status=2)
+        self.assertEqual((done.stdout, "Is a directory" in done.stderr), ("", True))
+
+    def test_command_ends_before_the_interval(self):
+        self.dirty("--delay", "60000", "--", "true")
+        self.assert_missed("no-interval")
+
+    def test_command_outlasts_the_interval(self):
+        self.dirty("--duration", "100", "--", page_user(), "many", "sleep")
+        self.assertNotIn("exit_status", self.report)
+        self.assertRegex(self.said, r'^\{"mode".*\n@ \d+ many \S+ w{4096}\n')
+
+    def test_interrupt_leaves_the_process_unharmed(self):
+        process = self.paused("everything")
+        descriptors = os.listdir(f"/proc/{process.pid}/fd")
+        watcher = self.watch(process.pid)
+        self.assertRegex(self.xpmu("pages", "dirty", "--pid", str(process.pid), status=2).stderr,
+                         f"process {watcher.pid} is tracing it")
+        watcher.send_signal(signal.SIGINT)
+        self.assertTrue(json.loads(watcher.communicate(timeout=30)[0])["complete"])
+        self.assertEqual((watcher.returncode, status_of(process.pid, "TracerPid")), (0, "0"))
+        self.assertEqual(os.listdir(f"/proc/{process.pid}/fd"), descriptors)
+
+        process.send_signal(signal.SIGUSR1)
+        self.assertIn("page_user: done", process.communicate(timeout=30)[0])
+        self.assertEqual(process.returncode, 0)
+
+    def test_stopped_process_stays_so_and_can_go_on(self):
+        process = self.paused("many")
+        process.send_signal(signal.SIGSTOP)
+        self.wait_until(lambda: status_of(process.pid, "State") == "T")
+        self.dirty("--pid", str(process.pid), "--duration", "10")
+        self.wait_until(lambda: status_of(process.pid, "State") == "T")
+
+        watcher = self.watch(process.pid)
+        process.send_signal(signal.SIGUSR1)
+        process.send_signal(signal.SIGCONT)
+        self.said = process.communicate(timeout=30)[0] + watcher.communicate(timeout=30)[0]
+        self.status = process.returncode
+        self.assert_exact(2)
+
+    def test_attaching_again_and_again_to_a_busy_process(self):
+        process = self.start(sys.executable, "-c", """if True:
+            import os, select, signal, sys, threading
+            signal.signal(signal.SIGALRM, lambda *_: None)
+            signal.setitimer(signal.ITIMER_REAL, 0.001, 0.001)
+            print(flush=True)
+            while not select.select([sys.stdin], [], [], 0)[0]:
+                thread = threading.Thread(target=bytearray, args=[1 << 20])
+                thread.start()
+                assert os.system("exit 1") == 256
+                thread.join()
+            signal.setitimer(signal.ITIMER_REAL, 0)""")
+        process.stdout.readline()
+        for _ in range(10):
+            self.dirty("--pid", str(process.pid), "--duration", "20")
+            self.assert_missed()
+        self.assertEqual((process.communicate(timeout=30)[1], process.returncode), ("", 0))
