@@ -46,10 +46,11 @@ const struct xpmu_table *xpmu_table_by_id(const char *backend, u32 id)
 	return NULL;
 }
 
+/* A name that has a config1 is for one form of the code, and must not pass for another. */
 static const struct xpmu_named_event *find_code(const struct xpmu_event_list *events, u64 code)
 {
 	for (unsigned int i = 0; i < events->nr; i++)
-		if (events->item[i].code == code)
+		if (events->item[i].code == code && !events->item[i].config1)
 			return &events->item[i];
 	return NULL;
 }
