@@ -121,3 +121,9 @@ const struct xpmu_family armv7_pmuv2 = {
 	.optional_levels = XPMU_HV,
 	.filters	= XPMU_USER | XPMU_KERNEL | XPMU_HV,
 };
+
+const struct xpmu_family armv7_pmuv2_no_hyp = {
+	ARMV7_FAMILY,
+	.events		= XPMU_LIST(common_events),
+	.filters	= XPMU_USER | XPMU_KERNEL,
+};

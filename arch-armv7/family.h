@@ -37,6 +37,8 @@ static inline u32 armv7_from_hardware(u32 bits)
 /* PMUv1 has events 0x00-0x12. PMUv2 adds 0x13-0x1d, and privilege filters. */
 extern const struct xpmu_family armv7_pmuv1;
 extern const struct xpmu_family armv7_pmuv2;
+/* For a core without the Virtualization Extensions, which reserves the filter for Hyp mode. */
+extern const struct xpmu_family armv7_pmuv2_no_hyp;
 
 /* The map entries that are the same on every core. */
 #define ARMV7_GENERIC_MAP								\
