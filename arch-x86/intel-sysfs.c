@@ -79,21 +79,31 @@ static ssize_t recovery_show(struct device *dev, struct device_attribute *attr, 
 	return show_core_wide(page, xpmu_intel.model->topdown_recovery);
 }
 
-static ssize_t scale_show(struct device *dev, struct device_attribute *attr, char *page)
+static bool has_two_slots(void)
 {
-	return sysfs_emit(page, "%d\n", intel_has(INTEL_SMT_IS_ON) ? 2 : 4);
+	return xpmu_intel.model->quirks & INTEL_HAS_TWO_SLOTS;
 }
 
+static ssize_t scale_show(struct device *dev, struct device_attribute *attr, char *page)
+{
+	return sysfs_emit(page, "%d\n", intel_has(INTEL_SMT_IS_ON) || has_two_slots() ? 2 : 4);
+}
+
+enum { SLOTS, SLOTS_SCALE, RECOVERY, RECOVERY_SCALE, FETCH_SCALE };
+
 static struct device_attribute topdown[] = {
-	{ { "topdown-total-slots", 0444 }, slots_show },
-	{ { "topdown-total-slots.scale", 0444 }, scale_show },
-	{ { "topdown-recovery-bubbles", 0444 }, recovery_show },
-	{ { "topdown-recovery-bubbles.scale", 0444 }, scale_show },
+	[SLOTS]		 = { { "topdown-total-slots", 0444 }, slots_show },
+	[SLOTS_SCALE]	 = { { "topdown-total-slots.scale", 0444 }, scale_show },
+	[RECOVERY]	 = { { "topdown-recovery-bubbles", 0444 }, recovery_show },
+	[RECOVERY_SCALE] = { { "topdown-recovery-bubbles.scale", 0444 }, scale_show },
+	[FETCH_SCALE]	 = { { "topdown-fetch-bubbles.scale", 0444 }, scale_show },
 };
 
 static umode_t topdown_mode(struct kobject *kobj, struct attribute *attr, int index)
 {
-	return xpmu_intel.model->topdown_recovery ? attr->mode : 0;
+	if (has_two_slots() && index != RECOVERY && index != RECOVERY_SCALE)
+		return attr->mode;
+	return xpmu_intel.model->topdown_recovery && index != FETCH_SCALE ? attr->mode : 0;
 }
 
 static struct attribute *top_attrs[] = { &dev_attr_freeze_on_smi.attr, NULL };
@@ -103,7 +113,8 @@ static struct attribute *caps_attrs[] = {
 };
 
 static struct attribute *topdown_attrs[] = {
-	&topdown[0].attr, &topdown[1].attr, &topdown[2].attr, &topdown[3].attr, NULL
+	&topdown[0].attr, &topdown[1].attr, &topdown[2].attr, &topdown[3].attr, &topdown[4].attr,
+	NULL
 };
 
 static const struct attribute_group top_group = { .attrs = top_attrs };

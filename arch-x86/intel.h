@@ -110,6 +110,8 @@ enum intel_sources {
 #define INTEL_LBR_REPEATS_ABORTS	BIT(4)
 /* A load latency record has no TLB and lock bits. */
 #define INTEL_LOADS_LACK_TLB		BIT(5)
+/* For perf's topdown events, a cycle has two slots, and fetch bubbles are counted in cycles. */
+#define INTEL_HAS_TWO_SLOTS		BIT(6)
 
 #define INTEL_MAX_LBR_DEPTH	32
 
