@@ -85,11 +85,11 @@ class Boot(unittest.TestCase):
 
     def test_unknown_cpu_is_left_to_stock_unless_forced(self):
         who = f"cat {SYSFS}/caps/xpmu_table 2>/dev/null; perf stat -e instructions true 2>&1"
-        output, log = self.shell(who, "skylake", "model=0x3d")
+        output, log = self.shell(who, "skylake", "model=0xfe")
         self.assertRegex(output, r"^\n Perf(?s:.*)\d{5} +instructions")
-        self.assertIn("no table for CPUID signature 0x000306d3", log)
+        self.assertIn("no table for CPUID signature 0x000f06e3", log)
 
-        output, _ = self.shell(who, "skylake", "model=0x3d", append="xpmu.cpu=intel-arch")
+        output, _ = self.shell(who, "skylake", "model=0xfe", append="xpmu.cpu=intel-arch")
         self.assertRegex(output, r"^intel-arch\n(?s:.*)\d{5} +instructions")
 
     def test_version_1_is_left_to_stock(self):
