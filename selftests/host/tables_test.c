@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Looking tables up, and the ARMv7 encodings. */
+/* What holds for every table, looking tables up, and the ARMv7 encodings. */
 #include <kselftest_harness.h>
 
 #include "arch-armv7/family.h"
@@ -25,25 +25,61 @@ static int map(const struct xpmu_table *table, const struct perf_event_attr *att
 	return xpmu_map(&mapping);
 }
 
-/* A name in lower case is perf's own, beside the vendor's. */
-TEST(codes_have_one_name)
+/*
+ * Otherwise a code is probably mistyped. A name in lower case is perf's own, beside the
+ * vendor's; and an imported table has the vendor's synonyms.
+ */
+TEST(typed_codes_have_one_name)
 {
 	const struct xpmu_named_event *event;
 
 	ASSERT_TRUE(xpmu_tables);
-	for (const struct xpmu_table_link *link = xpmu_tables; link; link = link->next)
+	for (const struct xpmu_table_link *link = xpmu_tables; link; link = link->next) {
+		if (strstr(link->table->source, "xpmu import"))
+			continue;
 		for (unsigned int i = 0; (event = xpmu_table_event_at(link->table, i)); i++)
 			for (unsigned int k = 0; k < i && !islower(*event->name); k++)
 				EXPECT_NE(xpmu_table_event_at(link->table, k)->code, event->code);
+	}
+}
+
+TEST(each_identity_finds_its_table)
+{
+	for (const struct xpmu_table_link *link = xpmu_tables; link; link = link->next) {
+		const struct xpmu_table *table = link->table;
+
+		for (unsigned int i = 0; i < table->ids.nr; i++) {
+			const struct xpmu_id *id = &table->ids.item[i];
+
+			EXPECT_EQ(xpmu_table_by_id(table->family->backend, id->value), table);
+			EXPECT_EQ(xpmu_table_by_id(table->family->backend, id->value | ~id->mask),
+				  table);
+		}
+	}
+}
+
+TEST(name_with_a_config1_is_not_given_to_the_bare_code)
+{
+	static const struct xpmu_named_event events[] = { { 0x01b7, "ONE_KIND", 0x10001 } };
+	struct xpmu_table table = *xpmu_table_by_name("haswell");
+
+	table.events = (struct xpmu_event_list)XPMU_LIST(events);
+	EXPECT_FALSE(xpmu_table_event(&table, 0x01b7));
+}
+
+TEST(hyp_filter_is_set_only_where_there_is_one)
+{
+	EXPECT_EQ(armv7_event_type(&armv7_pmuv2, 0x08, XPMU_KERNEL), 0x88000008U);
+	EXPECT_EQ(armv7_event_type(&armv7_pmuv2_no_hyp, 0x08, XPMU_KERNEL), 0x80000008U);
 }
 
 TEST(midr_matches_any_revision_and_nothing_else)
 {
 	EXPECT_EQ(xpmu_table_by_id("armv7", 0x414fc0f3), xpmu_table_by_name("cortex-a15"));
 	EXPECT_EQ(xpmu_table_by_id("armv7", 0x413fc082), xpmu_table_by_name("cortex-a8"));
-	/* Another maker's part of the same number, and a Cortex-A53 */
+	/* Another maker's part of the same number, and a part that nobody makes */
 	EXPECT_FALSE(xpmu_table_by_id("armv7", 0x514fc0f3));
-	EXPECT_FALSE(xpmu_table_by_id("armv7", 0x410fd034));
+	EXPECT_FALSE(xpmu_table_by_id("armv7", 0x410fcff0));
 	EXPECT_FALSE(xpmu_table_by_id("other", 0x414fc0f3));
 }
 

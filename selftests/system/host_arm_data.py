@@ -9,6 +9,16 @@ from rig.steps import TOP
 ARM_DATA = TOP.parent / "shared/data/arm"
 EVENT = re.compile(r'\{ 0x(\w+), "(\w+)" \}')
 
+# Where Arm's lists are wrong
+FAULTS = {
+    "cortex-a8": {"names_below": 0x40},  # the rest are later cores' names
+    "cortex-a9": {"only_arms": [0x08, 0x0e], "only_ours": [0x11]},  # by its manual
+}
+
+
+def midr_of(data):
+    return f"ARMV7_MIDR({data['cpuid'][:4]}, 0x{data['cpuid'][4:]})"
+
 
 def table_events(source):
     family = (TOP / "arch-armv7/family.c").read_text()
@@ -23,11 +33,12 @@ def table_events(source):
 
 @unittest.skipUnless(ARM_DATA.is_dir(), f"Arm's event lists are not in {ARM_DATA}")
 class ArmData(unittest.TestCase):
-    def compare(self, cpu, only_arms=(), only_ours=(), names_below=0x100):
-        source = (TOP / f"events/arm/{cpu}.c").read_text()
-        data = json.loads((ARM_DATA / f"{cpu}.json").read_text())
+    def compare(self, source, data, only_arms=(), only_ours=(), names_below=0x100):
         ours = table_events(source)
-        arms = {event["code"]: event.get("name") for event in data["events"] if "code" in event}
+        arms = {event["code"]: event.get("name") for event in data["events"]
+                if "code" in event and event["description"] != "Reserved"}
+        # The architecture requires software increments, whether or not they are listed.
+        arms.setdefault(0x00, "SW_INCR")
 
         self.assertEqual(set(arms) - set(ours), set(only_arms))
         self.assertEqual(set(ours) - set(arms), set(only_ours))
@@ -35,19 +46,16 @@ class ArmData(unittest.TestCase):
             if name and code in ours and code < names_below:
                 self.assertEqual(ours[code], name)
         self.assertIn(f"ARMV7_COUNTERS({data['counters']})", source)
-        self.assertIn(f"ARMV7_MIDR({data['cpuid'][:4]}, 0x{data['cpuid'][4:]})", source)
 
-    def test_cortex_a7(self):
-        self.compare("cortex-a7", only_arms=[0xc6])  # "Reserved"
-
-    def test_cortex_a8(self):
-        self.compare("cortex-a8", names_below=0x40)  # the rest are later cores' names
-
-    def test_cortex_a9(self):
-        self.compare("cortex-a9", only_arms=[0x08, 0x0e], only_ours=[0x11])  # by its manual
-
-    def test_cortex_a15(self):
-        self.compare("cortex-a15")
+    def test_every_armv7_table_that_arm_has_a_list_for(self):
+        compared = set()
+        for file in ARM_DATA.glob("*.json"):
+            data = json.loads(file.read_text())
+            for table in TOP.glob("events/arm/*.c"):
+                if midr_of(data) in table.read_text():
+                    self.compare(table.read_text(), data, **FAULTS.get(table.stem, {}))
+                    compared.add(table.stem)
+        self.assertLess(set(FAULTS), compared)
 
     def test_arm11(self):
         """Arm's lists have the ARM1156's own events too, and no names; they lack cycles."""

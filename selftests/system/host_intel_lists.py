@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """The Intel tables against Intel's event lists, as the kernel's pmu-events has them."""
 import functools
+import itertools
 import json
 import re
 import subprocess
@@ -9,6 +10,7 @@ from rig import host, kernel
 
 from .command import CommandTest
 
+# What these tables must cover. Any other is compared with the lists for its models.
 LISTS = {
     "bonnell": ["bonnell"],
     "nehalem": ["nehalemep", "nehalemex"],
@@ -24,6 +26,8 @@ FIXED = {"INST_RETIRED.ANY": (0xc0, "FIXED_CTR0"), "CPU_CLK_UNHALTED.CORE": (0x3
          "CPU_CLK_UNHALTED.THREAD_ANY": (0x20003c, "FIXED_CTR1"),
          "CPU_CLK_UNHALTED.REF": (0x300, "FIXED_CTR2"),
          "CPU_CLK_UNHALTED.REF_TSC": (0x300, "FIXED_CTR2")}
+# On fixed counters from Ice Lake on, which the family does not drive so
+LATER = {"INST_RETIRED.PREC_DIST", "TOPDOWN.SLOTS"}
 
 # Where we do not follow a list: the lists, the names, and the counters that we allow.
 EXCEPTIONS = [
@@ -45,6 +49,32 @@ def events_of(name):
 def mapper(question, subject, lines):
     return subprocess.run([host.c_programs() / "mapper", question, subject], input=lines,
                           capture_output=True, text=True, check=True).stdout
+
+
+@functools.cache
+def tables_by_list():
+    """For each of Intel's lists, the tables that its models have; "none" for no table."""
+    rows = (kernel.source() / "tools/perf/pmu-events/arch/x86/mapfile.csv").read_text()
+    signatures, names = "", []
+    for pattern, name in re.findall(r"^(GenuineIntel.*?),.*?,(.*?),", rows, re.M):
+        for model, stepping in itertools.product(range(0x100), (4, 7)):
+            if re.fullmatch(pattern, f"GenuineIntel-6-{model:X}") or \
+                    re.fullmatch(pattern, f"GenuineIntel-6-{model:X}-{stepping}"):
+                signatures += f"{(model >> 4) << 16 | 0x600 | (model & 15) << 4 | stepping:x}\n"
+                names.append(name)
+
+    found = {name: set() for name in names}
+    for name, table in zip(names, mapper("tables", "intel", signatures).split(), strict=True):
+        found[name].add(table)
+    return found
+
+
+def lists_by_table():
+    found = {}
+    for name, tables in tables_by_list().items():
+        for table in tables - {"none"}:
+            found.setdefault(table, []).append(name)
+    return found | LISTS
 
 
 def is_general(event):
@@ -70,10 +100,10 @@ class Lists(CommandTest):
                 for line in said.splitlines()]
 
     def each_list(self):
-        for cpu, names in LISTS.items():
+        for cpu, names in lists_by_table().items():
             for name in names:
                 events = list(filter(is_general, events_of(name)))
-                self.assertGreater(len(events), 250)
+                self.assertGreater(len(events), 120)
                 yield cpu, name, events
 
     def test_counters_are_intels(self):
@@ -92,9 +122,9 @@ class Lists(CommandTest):
         self.assertEqual(len(excused), len(EXCEPTIONS))
 
     def test_fixed_counters_take_their_events(self):
-        for cpu, names in LISTS.items():
+        for cpu, names in lists_by_table().items():
             fixed = [FIXED[event["EventName"]] for name in names for event in events_of(name)
-                     if event["Counter"].startswith("Fixed")]
+                     if event["Counter"].startswith("Fixed") and event["EventName"] not in LATER]
             self.assertGreaterEqual(len(fixed), 3)
             for (_, counter), ours in zip(fixed, self.counters(cpu, [(c, 0, 0) for c, _ in fixed])):
                 self.assertIn(counter, ours, cpu)
@@ -108,8 +138,9 @@ class Lists(CommandTest):
                              [], name)
 
     def test_names_have_intels_codes(self):
-        for cpu, names in LISTS.items():
-            intels = {event["EventName"]: code_of(event) for event in events_of(names[0])}
+        for cpu, names in lists_by_table().items():
+            intels = {event["EventName"]: code_of(event) for event in events_of(names[0])
+                      if is_general(event)}
             listed = self.xpmu("list", "--cpu", cpu).stdout
             ours = dict(re.findall(r"^(\S+) +(0x\w+)", listed, re.M))
             shared = ours.keys() & intels.keys()
@@ -118,14 +149,7 @@ class Lists(CommandTest):
                              {name: intels[name] for name in shared})
 
     def test_models_are_those_of_the_lists(self):
-        rows = (kernel.source() / "tools/perf/pmu-events/arch/x86/mapfile.csv").read_text()
-        tables = {name: cpu for cpu, names in LISTS.items() for name in names}
-        signatures, wanted = "", []
-        for model in range(0x100):
-            for pattern, name in re.findall(r"^(GenuineIntel.*?),.*?,(.*?),", rows, re.M):
-                if re.fullmatch(pattern, f"GenuineIntel-6-{model:X}") or \
-                        re.fullmatch(pattern, f"GenuineIntel-6-{model:X}-4"):
-                    signatures += f"{(model >> 4) << 16 | 0x604 | (model & 15) << 4:x}\n"
-                    wanted.append(tables.get(name))
-        found = mapper("tables", "intel", signatures).split()
-        self.assertEqual([cpu if cpu in LISTS else None for cpu in found], wanted)
+        found = tables_by_list()
+        self.assertEqual({name: tables for name, tables in found.items() if tables & LISTS.keys()},
+                         {name: {cpu} for cpu, names in LISTS.items() for name in names})
+        self.assertEqual({name: tables for name, tables in found.items() if len(tables) > 1}, {})
