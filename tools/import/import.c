@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A run: its memory, its messages, and whose list it has been given. */
+#include <stdlib.h>
+
+#include "draft.h"
+
+void *import_alloc(struct import *im, size_t nr, size_t size)
+{
+	return allocated(xpmu_arena_alloc(&im->arena, nr, size));
+}
+
+static __printf(2, 0) char *vformat(struct import *im, const char *format, va_list args)
+{
+	char *text, *kept;
+	int length = vasprintf(&text, format, args);
+
+	if (length < 0)
+		die("out of memory");
+	kept = memcpy(import_alloc(im, length + 1, 1), text, length);
+	free(text);
+	return kept;
+}
+
+char *import_format(struct import *im, const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	text = vformat(im, format, args);
+	va_end(args);
+	return text;
+}
+
+char *import_trim(struct import *im, const char *text, size_t length)
+{
+	while (length && isspace((u8)text[length - 1]))
+		length--;
+	for (; length && isspace((u8)*text); length--)
+		text++;
+	return memcpy(import_alloc(im, length + 1, 1), text, length);
+}
+
+static __printf(3, 0)
+void vnote(struct import *im, const struct place *place, const char *format, va_list args)
+{
+	const char *text = vformat(im, format, args);
+
+	if (place && place->line)
+		text = import_format(im, "%s:%u: %s", place->file, place->line, text);
+	else if (place)
+		text = import_format(im, "%s: %s", place->file, text);
+
+	fputs("xpmu: ", im->notes);
+	for (; *text; text++)
+		fputc(iscntrl((u8)*text) ? '?' : *text, im->notes);
+	fputc('\n', im->notes);
+}
+
+void import_note(struct import *im, const struct place *place, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vnote(im, place, format, args);
+	va_end(args);
+}
+
+void import_fail(struct import *im, const struct place *place, const char *format, ...)
+{
+	va_list args;
+
+	/* The notes so far were about a table that will not be. */
+	fclose(im->notes);
+	free(im->messages);
+	im->notes = allocated(open_memstream(&im->messages, &im->sizes[1]));
+
+	va_start(args, format);
+	vnote(im, place, format, args);
+	va_end(args);
+	longjmp(im->failure, 1);
+}
+
+static const struct record *first_with(struct import *im, const char *key, const char *prefix)
+{
+	for (size_t i = 0; i < im->events.nr; i++) {
+		const char *text = record_text(im, &im->events.item[i], key);
+
+		if (text && !strncmp(text, prefix, strlen(prefix)))
+			return &im->events.item[i];
+	}
+	return NULL;
+}
+
+/* Metrics have no event's name, and the other PMUs of a chip have a Unit. */
+static void keep_core_events(struct import *im)
+{
+	const struct record *hybrid = first_with(im, "Unit", "cpu_");
+	size_t kept = 0;
+
+	if (hybrid)
+		import_fail(im, &hybrid->place,
+			    "the list is for two kinds of core, and a table describes one");
+
+	for (size_t i = 0; i < im->events.nr; i++) {
+		const struct record *record = &im->events.item[i];
+		const char *unit = record_text(im, record, "Unit");
+
+		if ((!unit || !strcasecmp(unit, "cpu")) && !record_text(im, record, "MetricExpr"))
+			im->events.item[kept++] = *record;
+	}
+	im->events.nr = kept;
+
+	if (!kept)
+		import_fail(im, &(struct place){ im->inputs.nr ? im->inputs.item[0] : "the input" },
+			    "there are no events of a CPU core here");
+	if (kept > IMPORT_EVENTS)
+		import_fail(im, &im->events.item[IMPORT_EVENTS].place,
+			    "there are more than %d events", IMPORT_EVENTS);
+}
+
+/* perf's identities differ in form from one architecture to the next. */
+static const struct vendor *vendor_of_identity(const char *pattern)
+{
+	if (!strncmp(pattern, "GenuineIntel", strlen("GenuineIntel")))
+		return &intel_vendor;
+	if (!strncmp(pattern, "AuthenticAMD", strlen("AuthenticAMD")))
+		return &amd_vendor;
+	return arm_is_midr(pattern) ? &arm_vendor : NULL;
+}
+
+static const struct vendor *find_vendor(struct import *im, const struct map_row *row)
+{
+	if (first_with(im, "EventName", "PM_"))
+		return &power_vendor;
+	if (row)
+		return vendor_of_identity(row->pattern);
+
+	if (first_with(im, "ArchStdEvent", ""))
+		return &arm_vendor;
+	if (!first_with(im, "EventName", ""))
+		return first_with(im, "code", "") ? &arm_vendor : NULL;
+	if (first_with(im, "EventName", "ex_ret_"))
+		return &amd_vendor;
+	if (im->heads.nr || first_with(im, "Counter", "") || first_with(im, "SampleAfterValue", ""))
+		return &intel_vendor;
+	return NULL;
+}
+
+static void make_table(struct import *im)
+{
+	struct draft *draft = import_alloc(im, 1, sizeof(*draft));
+
+	keep_core_events(im);
+	draft->im = im;
+	draft->vendor = find_vendor(im, mapfile_find_ours(im));
+	if (!draft->vendor)
+		import_fail(im, &im->events.item[0].place,
+			    "this does not look like a list of Arm, Intel, AMD or POWER events");
+
+	draft_start(draft);
+	draft->vendor->fill(draft);
+	draft_finish(draft);
+	draft_write(draft);
+}
+
+bool import_run(struct import *im, void (*read)(struct import *im, void *data), void *data)
+{
+	im->documents = allocated(json_array());
+	im->notes = allocated(open_memstream(&im->messages, &im->sizes[1]));
+
+	if (!setjmp(im->failure)) {
+		read(im, data);
+		make_table(im);
+	}
+
+	if (fclose(im->notes) || (im->out && fclose(im->out)))
+		die("out of memory");
+	return im->table;
+}
+
+void import_free(struct import *im)
+{
+	for (size_t i = 0; i < im->rows.nr; i++)
+		if (im->rows.item[i].compiled)
+			regfree(im->rows.item[i].compiled);
+	free(im->rows.item);
+	free(im->inputs.item);
+	free(im->heads.item);
+	free(im->events.item);
+	free(im->standard.item);
+	free(im->table);
+	free(im->messages);
+	json_decref(im->documents);
+	xpmu_arena_free(im->arena);
+}

@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* `xpmu import`: vendors' event lists in, the source of a table out. */
+#ifndef XPMU_IMPORT_H
+#define XPMU_IMPORT_H
+
+#include <jansson.h>
+#include <regex.h>
+#include <setjmp.h>
+
+#include "tools/cmd/command.h"
+
+#define IMPORT_FILE_MIB		8
+#define IMPORT_TOTAL_MIB	32
+#define IMPORT_DEPTH		16
+#define IMPORT_EVENTS		8192
+
+/* A @line of 0 means the whole file. */
+struct place {
+	const char *file;
+	unsigned int line;
+};
+
+/* A JSON object of the input. */
+struct record {
+	json_t *json;
+	struct place place;
+};
+
+struct records {
+	struct record *item;
+	size_t nr;
+};
+
+/* In mapfile.csv: the CPUs whose identity matches @pattern have the events in @list. */
+struct map_row {
+	const char *pattern;
+	const char *list;
+	struct place place;
+	bool is_ours;
+	regex_t *compiled;
+};
+
+/**
+ * struct import - one run. Whatever it allocates is reachable from here, so any step may fail.
+ * @name: the table's, if the user gives one
+ * @table: the result; NULL after a failure
+ * @messages: lines for standard error: what is left to decide, or else the failure
+ * @arena: holds all but what the other fields say
+ * @documents: an array that holds all parsed JSON
+ * @bytes: read so far
+ * @inputs: the files and folders, by their real paths
+ * @heads: the objects that hold a list of events
+ * @events: the entries of all lists
+ * @standard: the architecture's events, to which an ArchStdEvent refers
+ * @rows: those of mapfile.csv
+ * @out: writes to @table
+ * @notes: writes to @messages
+ * @sizes: for those two streams
+ * @failure: where import_fail() goes
+ */
+struct import {
+	const char *name;
+	char *table;
+	char *messages;
+
+	struct xpmu_arena arena;
+	json_t *documents;
+	size_t bytes;
+	struct {
+		const char **item;
+		size_t nr;
+	} inputs;
+	struct records heads, events, standard;
+	struct {
+		struct map_row *item;
+		size_t nr;
+	} rows;
+	FILE *out, *notes;
+	size_t sizes[2];
+	jmp_buf failure;
+};
+
+/*
+ * Have @read supply the input, and make the table. @im is zeroed but for its name.
+ * Either way, import_free() must follow.
+ */
+bool import_run(struct import *im, void (*read)(struct import *im, void *data), void *data);
+void import_free(struct import *im);
+
+/* @place may be NULL. Control characters do not reach the terminal. */
+__printf(3, 4)
+void import_note(struct import *im, const struct place *place, const char *format, ...);
+__attribute__((__noreturn__)) __printf(3, 4)
+void import_fail(struct import *im, const struct place *place, const char *format, ...);
+
+void *import_alloc(struct import *im, size_t nr, size_t size);
+__printf(2, 3) char *import_format(struct import *im, const char *format, ...);
+
+/* A copy of @length bytes, less the blanks around them. */
+char *import_trim(struct import *im, const char *text, size_t length);
+
+/* files.c: read a NULL-terminated array of paths, and what lies beside them in their tree. */
+void import_read_paths(struct import *im, void *paths);
+
+/* json.c: add a file's events to @list. */
+void import_read_json(struct import *im, const char *file, const char *text, size_t size,
+		      struct records *list);
+
+/* These find a key in any letter case. One that is absent, null or blank gives NULL or 0. */
+const char *record_text(struct import *im, const struct record *record, const char *key);
+/* This fails instead. */
+const char *record_require(struct import *im, const struct record *record, const char *key);
+
+/* How the vendor writes a key's numbers. Either kind may be given with 0x. */
+enum radix { DECIMAL, HEX };
+
+u64 record_number(struct import *im, const struct record *record, const char *key,
+		  enum radix radix, u64 max);
+
+/* For a list of up to @room numbers. Returns how many it has. */
+size_t record_numbers(struct import *im, const struct record *record, const char *key,
+		      enum radix radix, u64 max, u64 *numbers, size_t room);
+
+/* mapfile.c */
+void import_read_mapfile(struct import *im, const char *file, const char *text, size_t size);
+
+/* Once all is read: mark the rows that name an input, and return the first, if any. */
+const struct map_row *mapfile_find_ours(struct import *im);
+
+/* Whether the first row that matches @id, or else @short_id, is ours. That is perf's rule. */
+bool mapfile_gives_us(struct import *im, const char *id, const char *short_id);
+
+/* An input's last component, or with @up 1 the one before. */
+const char *import_path_part(struct import *im, const char *path, unsigned int up);
+
+#endif /* XPMU_IMPORT_H */

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/* mapfile.csv, in which the kernel's tree and Intel's say which CPUs a list is for. */
+#include <stdlib.h>
+
+#include "import.h"
+
+#define MOST_LINES	2048
+#define LONGEST_PATTERN	100
+
+enum { PATTERN, VERSION, LIST, TYPE, NR_COLUMNS };
+
+static void read_row(struct import *im, struct place at, char *line)
+{
+	const char *columns[NR_COLUMNS];
+
+	for (int i = 0; i < NR_COLUMNS; i++) {
+		const char *column = strsep(&line, ",") ?: "";
+
+		columns[i] = import_trim(im, column, strlen(column));
+	}
+	if (*columns[PATTERN] == '#' || strcmp(columns[TYPE], "core") != 0)
+		return;
+
+	*APPEND(&im->rows) = (struct map_row){
+		columns[PATTERN], import_path_part(im, columns[LIST], 0), at,
+	};
+}
+
+void import_read_mapfile(struct import *im, const char *file, const char *text, size_t size)
+{
+	char *rest = import_format(im, "%.*s", (int)size, text), *line;
+	struct place place = { file };
+
+	while ((line = strsep(&rest, "\n"))) {
+		if (++place.line > MOST_LINES || im->rows.nr > MOST_LINES)
+			import_fail(im, &place, "there are more than %d lines", MOST_LINES);
+		read_row(im, place, line);
+	}
+}
+
+/* One file of a folder is for the same CPUs as the folder. */
+static bool names_an_input(const struct import *im, const struct map_row *row, const char **parts)
+{
+	for (size_t i = 0; i < 2 * im->inputs.nr; i++)
+		if (*row->list && !strcmp(row->list, parts[i]))
+			return true;
+	return false;
+}
+
+const struct map_row *mapfile_find_ours(struct import *im)
+{
+	const char **parts = import_alloc(im, 2 * im->inputs.nr, sizeof(*parts));
+	const struct map_row *first = NULL;
+
+	for (size_t i = 0; i < 2 * im->inputs.nr; i++)
+		parts[i] = import_path_part(im, im->inputs.item[i / 2], i % 2);
+
+	for (size_t i = 0; i < im->rows.nr; i++) {
+		struct map_row *row = &im->rows.item[i];
+
+		row->is_ours = names_an_input(im, row, parts);
+		if (row->is_ours && !first)
+			first = row;
+	}
+	return first;
+}
+
+/* regcomp() takes time and memory that grow exponentially with nested repeats. */
+static bool is_tame(const char *pattern)
+{
+	const char *repeat = strpbrk(pattern, "*+{");
+
+	if (strlen(pattern) > LONGEST_PATTERN || strpbrk(pattern, "\\?^$") || strstr(pattern, "()"))
+		return false;
+	return !repeat || (repeat > pattern && repeat[-1] == ']' && !strpbrk(repeat + 1, "*+{") &&
+			   (*repeat != '{' || (isdigit((u8)repeat[1]) && repeat[2] == '}')));
+}
+
+static bool matches(struct import *im, struct map_row *row, const char *id, const char *short_id)
+{
+	if (!row->compiled) {
+		regex_t *regex = import_alloc(im, 1, sizeof(*regex));
+
+		if (!is_tame(row->pattern) ||
+		    regcomp(regex, import_format(im, "^(%s)$", row->pattern),
+			    REG_EXTENDED | REG_NOSUB))
+			import_fail(im, &row->place, "'%.40s' is not a pattern for an identity",
+				    row->pattern);
+		row->compiled = regex;
+	}
+	return !regexec(row->compiled, id, 0, NULL, 0) ||
+	       (short_id && !regexec(row->compiled, short_id, 0, NULL, 0));
+}
+
+bool mapfile_gives_us(struct import *im, const char *id, const char *short_id)
+{
+	struct map_row *rows = im->rows.item;
+	size_t ours = 0;
+
+	/* Ours first: that rules nearly every identity out at once. */
+	while (ours < im->rows.nr &&
+	       !(rows[ours].is_ours && matches(im, &rows[ours], id, short_id)))
+		ours++;
+	if (ours == im->rows.nr)
+		return false;
+
+	for (size_t i = 0; i < ours; i++)
+		if (!rows[i].is_ours && matches(im, &rows[i], id, short_id))
+			return false;
+	return true;
+}
