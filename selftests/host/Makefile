@@ -35,7 +35,7 @@ $(OUTPUT):
 # One file at a time: given several, clang-tidy 14 loses track of va_start.
 tidy:
 	printf '%s\n' $(SHARED) $(wildcard *.c ../fuzz/*.c ../../tools/*.c ../../tools/cmd/*.c \
-				     ../../tools/cmd/*/*.c) | \
+				     ../../tools/cmd/*/*.c ../../tools/import/*.c) | \
 		xargs -I{} clang-tidy --quiet {} -- $(FLAGS) -I../../tools/lib
 
 -include $(wildcard $(OUTPUT)/*.d)

@@ -7,7 +7,7 @@ from rig.steps import TOP
 
 from .command import CommandTest, names, sanitized_xpmu
 
-COMMANDS = ["cpus", "list", "plan", "why", "pages", "check"]
+COMMANDS = ["cpus", "list", "plan", "why", "pages", "check", "import"]
 
 
 class Usage(CommandTest):

@@ -18,8 +18,8 @@ struct command {
 	enum status (*run)(int argc, char **argv);
 };
 
-extern const struct command check_command, cpus_command, list_command, pages_command, plan_command;
-extern const struct command why_command;
+extern const struct command check_command, cpus_command, import_command, list_command;
+extern const struct command pages_command, plan_command, why_command;
 
 #define HELP_OPTION	{ "help", no_argument, NULL, 'h' }
 #define CPU_OPTION	{ "cpu", required_argument, NULL, 'c' }

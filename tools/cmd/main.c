@@ -6,7 +6,7 @@
 
 static const struct command *const commands[] = {
 	&cpus_command, &list_command, &plan_command, &why_command, &pages_command, &check_command,
-	NULL
+	&import_command, NULL
 };
 
 static void print_help(FILE *to)
