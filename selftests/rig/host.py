@@ -9,7 +9,7 @@ from pathlib import Path
 
 from . import kernel
 from .outcome import Outcome, Verdict, from_tap, judge
-from .steps import JOBS, TOP, run
+from .steps import JOBS, TOP, Command, run
 
 OUTPUT = TOP / "build/selftests"
 SANITIZE = "-fsanitize=address,undefined -fno-sanitize-recover=all"
@@ -33,18 +33,28 @@ def check_tables() -> list[Outcome]:
     return [judge(line, ": ok; " in line) for line in said.splitlines()]
 
 
-def fuzz() -> list[Outcome]:
+def _fuzz(name: str, library: Path, sources: Command, options: Command) -> Outcome:
     """A fixed seed and number of runs, so that a failure repeats."""
-    build, source = TOP / "build/fuzz", TOP / "selftests/fuzz"
-    run(["make", "-s", "-C", TOP, JOBS, f"BUILD={build}", "CC=clang",
+    program, source = library.with_name(name), TOP / "selftests/fuzz"
+    run(["clang", "-O1", "-g", "-D_GNU_SOURCE", "-Wall", "-Wextra", "-Werror",
+         "-Wno-missing-field-initializers", *SANITIZE.split(), "-fsanitize=fuzzer", f"-I{TOP}",
+         f"-I{TOP}/tools/lib", "-o", program, source / f"{name}.c", library, *sources])
+    said = run([program, "-seed=1", f"-runs={FUZZ_RUNS}", "-len_control=0", "-timeout=10",
+                f"-dict={source}/{name}.dict", *options], cwd=library.parent)
+    return judge(name, f"Done {FUZZ_RUNS} runs" in said, said[-2000:])
+
+
+def fuzz() -> list[Outcome]:
+    library = TOP / "build/fuzz/libxpmu.o"
+    run(["make", "-s", "-C", TOP, JOBS, f"BUILD={library.parent}", "CC=clang",
          f"CFLAGS=-O1 -g -Werror {SANITIZE} -fsanitize=fuzzer-no-link",
-         "TABLES=selftests/kernel/test-constraints.c", build / "libxpmu.o"])
-    run(["clang", "-O1", "-g", "-Wall", "-Wextra", "-Werror", *SANITIZE.split(),
-         "-fsanitize=fuzzer", f"-I{TOP}/tools/lib", "-o", build / "events", source / "events.c",
-         build / "libxpmu.o"])
-    said = run([build / "events", "-seed=1", f"-runs={FUZZ_RUNS}", "-max_len=200", "-len_control=0",
-                "-timeout=10", f"-dict={source}/events.dict"], cwd=build)
-    return [judge("events", f"Done {FUZZ_RUNS} runs" in said, said[-2000:])]
+         "TABLES=selftests/kernel/test-constraints.c", library])
+
+    importer: Command = [*sorted(TOP.glob("tools/import/*.c")), TOP / "tools/cmd/command.c",
+                         "-ljansson"]
+    samples = ",".join(map(str, sorted(TOP.glob("selftests/fuzz/import-samples/*"))))
+    return [_fuzz("events", library, [], ["-max_len=200"]),
+            _fuzz("import", library, importer, ["-max_len=2000", f"-seed_inputs={samples}"])]
 
 
 def c_programs() -> Path:

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from . import kernel, targets
 from .outcome import Outcome, judge
-from .steps import TOP, Command, RigError, run
+from .steps import TOP, RigError, run
 
-FOLDERS = [".ci", "core", "events", "scripts", "selftests", "tools",
+FOLDERS = [".ci", "core", "events", "examples", "scripts", "selftests", "tools",
            *(p.name for p in TOP.glob("arch-*"))]
 
 # Outside the kernel, these would have us use helpers that only the kernel has.
@@ -28,13 +28,15 @@ def _is_user_space(file: Path) -> bool:
         (file.parts[0] == "selftests" and file.parts[1] != "kernel")
 
 
+def checkpatch(files: list[Path], *options: str) -> str:
+    return run([kernel.source() / "scripts/checkpatch.pl", "--strict", "--quiet", "--terse",
+                "--no-summary", "--show-types", "--no-tree", "--file", *options, *files], cwd=TOP)
+
+
 def _checkpatch() -> str:
-    command: Command = [kernel.source() / "scripts/checkpatch.pl", "--strict", "--quiet",
-                        "--terse", "--no-summary", "--show-types", "--no-tree", "--file"]
     files = _files("*.[ch]")
-    in_kernel = [file for file in files if not _is_user_space(file)]
-    return run([*command, *in_kernel, "Kconfig"], cwd=TOP) + \
-        run([*command, f"--ignore={KERNEL_ONLY_ADVICE}", *filter(_is_user_space, files)], cwd=TOP)
+    return checkpatch([file for file in files if not _is_user_space(file)] + [Path("Kconfig")]) + \
+        checkpatch(list(filter(_is_user_space, files)), f"--ignore={KERNEL_ONLY_ADVICE}")
 
 
 def _sparse_and_w1() -> str:
