@@ -13,7 +13,8 @@ include ../../tools/sources.mk
 LIBXPMU := $(XPMU_SOURCES) ../kernel/test-constraints.c
 KSELFTEST := $(KDIR)/tools/testing/selftests
 CC := $(CROSS_COMPILE)gcc
-CFLAGS := $(XPMU_CFLAGS) -O2 -Werror -isystem $(KSELFTEST)
+WERROR := -Werror
+CFLAGS := $(XPMU_CFLAGS) -O2 $(WERROR) -isystem $(KSELFTEST)
 # 32-bit PowerPC, and Debian's armel, which is ARMv5, have no instruction for a 64-bit atomic load.
 LDLIBS := $(if $(filter powerpc-% %-gnueabi,$(shell $(CC) -dumpmachine)),-latomic)
 
@@ -27,12 +28,24 @@ ARCH_PROGRAMS := $(patsubst $(ARCH_FOLDER)/%.c,$(OUTPUT)/%,$(ARCH_SOURCES))
 .PHONY: all tidy
 all: $(PROGRAMS) $(ARCH_PROGRAMS) $(SCRIPTS) $(OUTPUT)/ktap_helpers.sh
 
-$(PROGRAMS): $(OUTPUT)/%: %.c $(wildcard lib/*) | $(OUTPUT)
+# What the programs share is compiled once. It does not stay in OUTPUT, which gets copied.
+objects_of = $(patsubst %.c,$(OUTPUT)/%.o,$(subst /,-,$(wildcard $(1)/*.c)))
+SHARED := $(call objects_of,lib)
+ARCH_SHARED := $(call objects_of,$(ARCH_FOLDER)/lib)
+HEADERS := $(wildcard lib/*.h $(ARCH_FOLDER)/lib/*.h) ../kernel/x86-course.h
+.INTERMEDIATE: $(SHARED) $(ARCH_SHARED)
+
+$(SHARED): $(OUTPUT)/lib-%.o: lib/%.c $(HEADERS) | $(OUTPUT)
+	$(CC) $(CFLAGS) -c -o $@ $<
+
+$(ARCH_SHARED): $(OUTPUT)/$(ARCH_FOLDER)-lib-%.o: $(ARCH_FOLDER)/lib/%.c $(HEADERS) | $(OUTPUT)
+	$(CC) $(CFLAGS) -c -o $@ $<
+
+$(PROGRAMS): $(OUTPUT)/%: %.c $(SHARED) $(HEADERS) | $(OUTPUT)
 	$(CC) $(CFLAGS) -static -o $@ $(filter %.c %.o,$^) $(LDLIBS)
 
-$(ARCH_PROGRAMS): $(OUTPUT)/%: $(ARCH_FOLDER)/%.c $(wildcard lib/* $(ARCH_FOLDER)/lib/*) \
-		  ../kernel/x86-course.h | $(OUTPUT)
-	$(CC) $(CFLAGS) -static -o $@ $(filter %.c,$^) $(LDLIBS)
+$(ARCH_PROGRAMS): $(OUTPUT)/%: $(ARCH_FOLDER)/%.c $(SHARED) $(ARCH_SHARED) $(HEADERS) | $(OUTPUT)
+	$(CC) $(CFLAGS) -static -o $@ $(filter %.c %.o,$^) $(LDLIBS)
 
 $(OUTPUT)/plan_test: $(LIBXPMU)
 

@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 """Build a guest kernel that holds both xpmu and the stock driver."""
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import cache
@@ -53,6 +54,12 @@ def sources() -> list[Path]:
                                     "selftests/kernel")] + sorted(TOP.glob("arch-*"))
 
 
+def hooked_files() -> list[str]:
+    """The kernel's files that patches/ changes."""
+    return sorted({file for patch in TOP.glob("patches/*.patch")
+                   for file in re.findall(r"^\+\+\+ b/(.*)", patch.read_text(), re.MULTILINE)})
+
+
 def _fragments(target: Target) -> list[Path]:
     smp = any(machine.max_cpus > 1 for machine in target.machines.values())
     names = ["common", *(["smp"] if smp else []), target.name]
@@ -90,6 +97,19 @@ def _fix(tree: Tree) -> None:
             run(command)
 
 
+def _has_been_built_in(kdir: Path) -> bool:
+    return any(next(kdir.glob(sign), None)
+               for sign in (".config", "include/config", "arch/*/include/generated"))
+
+
+def _clean_mirror(target: Target, kdir: Path, mirror: Path) -> Path:
+    """Kbuild refuses to build such a tree elsewhere, and the user's build must stay."""
+    run(["rsync", "--archive", "--delete", f"--link-dest={kdir}", "--exclude=/.git",
+         "--exclude=*.o", "--exclude=.*.cmd", f"{kdir}/", mirror], f"mirroring {kdir}")
+    run(["make", "-C", mirror, f"ARCH={target.kernel_arch}", "mrproper"])
+    return mirror
+
+
 @contextmanager
 def configured(target: Target, kdir: Path | None = None, flavour: str = "") -> Iterator[Tree]:
     """Hold a configured tree: `kdir` as it is, or Debian's with this checkout installed."""
@@ -102,6 +122,8 @@ def configured(target: Target, kdir: Path | None = None, flavour: str = "") -> I
     tree = Tree(target, kdir or source(), home / f"{target.name}-{flavour}".rstrip("-"))
 
     with cache.locked("kbuild"):
+        if kdir and _has_been_built_in(kdir):
+            tree = replace(tree, source=_clean_mirror(target, kdir, home / "mirror"))
         if not kdir:
             _fix(tree)
             run([INSTALLER, tree.source])

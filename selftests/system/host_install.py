@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
-"""make install-kernel, on a tree of just the files that it needs."""
+"""make install-kernel and uninstall-kernel, on a tree of just the files that they need."""
+import re
 import shutil
 import subprocess
 import tempfile
@@ -7,10 +8,12 @@ import unittest
 from pathlib import Path
 
 from rig import kernel
-from rig.steps import TOP, environment, run
+from rig.steps import JOBS, TOP, environment, run
 
-FILES = ["Makefile", "drivers/perf/Kconfig", "drivers/perf/Makefile", "include/linux/cpuhotplug.h",
-         "arch/powerpc/perf/core-book3s.c", "arch/x86/events/core.c", "arch/x86/events/amd/core.c"]
+FILES = ["Makefile", "tools/testing/selftests/Makefile", "tools/testing/selftests/lib.mk",
+         "tools/testing/selftests/kselftest.h", "tools/testing/selftests/kselftest_harness.h",
+         "tools/testing/selftests/kselftest", "tools/testing/selftests/run_kselftest.sh",
+         "scripts/subarch.include", *kernel.hooked_files()]
 
 
 class InstallKernel(unittest.TestCase):
@@ -26,9 +29,19 @@ class InstallKernel(unittest.TestCase):
         work = self.enterContext(tempfile.TemporaryDirectory())
         self.tree = shutil.copytree(self.pristine(), Path(work, "my linux"))
 
-    def install(self):
-        return subprocess.run(["make", "-s", "-C", TOP, "install-kernel", f"KDIR={self.tree}"],
+    def install(self, goal="install-kernel"):
+        return subprocess.run(["make", "-s", "-C", TOP, goal, f"KDIR={self.tree}"],
                               env=environment(), capture_output=True, text=True)
+
+    def uninstall(self):
+        done = self.install("uninstall-kernel")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stderr
+
+    def contents(self):
+        return {str(path.relative_to(self.tree)): (path.stat().st_mode,
+                                                   path.is_file() and path.read_bytes())
+                for path in self.tree.rglob("*") if ".git" not in path.parts}
 
     def snapshot(self):
         return {file: (file.read_bytes(), file.stat().st_mtime_ns)
@@ -37,9 +50,9 @@ class InstallKernel(unittest.TestCase):
     def edit(self, name, old, new):
         (self.tree / name).write_text((self.tree / name).read_text().replace(old, new))
 
-    def assert_refused(self, message):
+    def assert_refused(self, message, goal="install-kernel"):
         before = self.snapshot()
-        done = self.install()
+        done = self.install(goal)
         self.assertNotEqual(done.returncode, 0)
         self.assertIn(message, done.stderr)
         self.assertEqual(self.snapshot(), before)
@@ -87,6 +100,78 @@ class InstallKernel(unittest.TestCase):
         for words in (["init"], ["add", "."], ["commit", "-m", "base"],
                       ["am", *sorted(TOP.glob("patches/*.patch"))]):
             run(git + words)
+        before = self.contents()
         self.assertEqual(self.install().returncode, 0)
         states = (self.tree / "include/linux/cpuhotplug.h").read_text()
         self.assertEqual(states.count("XPMU_STARTING"), 1)
+        self.assertEqual(self.install().returncode, 0)
+        self.assertIn("stays: the tree had it before", self.uninstall())
+        self.assertEqual(self.contents(), before)
+
+    def test_uninstall_restores_every_byte(self):
+        # With the hooks at other lines than their patches say
+        for file in kernel.hooked_files():
+            (self.tree / file).write_text("\n\n" + (self.tree / file).read_text())
+        before = self.contents()
+        self.install()
+        self.install()
+        for built in "core/map.o", "core/.map.o.cmd", "built-in.a", "modules.order":
+            (self.tree / "drivers/perf/xpmu" / built).touch()
+        self.assertEqual(self.uninstall(), "")
+        self.assertEqual(self.contents(), before)
+        self.assertIn("has no xpmu to take out", self.uninstall())
+
+    def test_uninstall_keeps_the_users_work(self):
+        before = self.contents()
+        self.install()
+        xpmu = self.tree / "drivers/perf/xpmu"
+        (xpmu / "events/arm/mine.c").touch()
+        self.edit("drivers/perf/xpmu/events/arm/cortex-a8.c", "TRM", "manual")
+        self.edit("drivers/perf/Makefile", "# SPDX", "# Mine\n# SPDX")
+
+        self.assertRegex(self.uninstall(), r"mine\.c stays: it is yours")
+        self.assertEqual({file.name for file in xpmu.rglob("*") if file.is_file()},
+                         {"mine.c", "cortex-a8.c"})
+        self.assertEqual((self.tree / "drivers/perf/Makefile").read_bytes(),
+                         b"# Mine\n" + before["drivers/perf/Makefile"][1])
+
+    def test_upgrade_saves_an_edited_file(self):
+        self.install()
+        self.edit("drivers/perf/xpmu/Kconfig", "If unsure", "If in doubt")
+        self.assertIn("are now in Kconfig.edited", self.install().stderr)
+        xpmu = self.tree / "drivers/perf/xpmu"
+        self.assertIn("If in doubt", (xpmu / "Kconfig.edited").read_text())
+        self.assertEqual((xpmu / "Kconfig").read_text(), (TOP / "Kconfig").read_text())
+
+    def test_uninstall_with_an_edited_hook_changes_nothing(self):
+        self.install()
+        self.edit("drivers/perf/Makefile", "xpmu/", "xpmu/ mine/")
+        self.assert_refused("0001-drivers-perf-Build-xpmu.patch have been edited",
+                            "uninstall-kernel")
+
+    def test_every_option_that_asks_has_a_help_text(self):
+        entries = re.split(r"^config ", (TOP / "Kconfig").read_text(), flags=re.M)
+        asking = [entry for entry in entries if re.search(r'^\tbool "', entry, re.M)]
+        self.assertGreater(len(asking), 2)
+        self.assertEqual([entry for entry in asking if "\n\thelp\n" not in entry], [])
+
+    def test_kselftest_builds_installs_and_runs(self):
+        """The kernel's `make kselftest` is `make headers`, and then this."""
+        self.tree = self.tree.rename(self.tree.with_name("linux"))
+        before = self.contents()
+        self.install()
+        make = ["make", "-rR", JOBS, "-C", self.tree / "tools/testing/selftests", "TARGETS=xpmu",
+                "FORCE_TARGETS=1"]
+        installed = self.tree.with_name("installed")
+
+        said = run([*make, "run_tests"])
+        self.assertNotIn("warning:", said)
+        self.assertIn("ok 1 selftests: xpmu: xpmu.sh # SKIP", said)
+        self.assertIn("xpmu is not driving this machine's PMU", said)
+        run([*make, "install", f"KSFT_INSTALL_PATH={installed}"])
+        self.assertEqual((installed / "kselftest-list.txt").read_text(), "xpmu:xpmu.sh\n")
+        self.assertLessEqual({source.stem for source in TOP.glob("selftests/guest/*.c")},
+                             {program.name for program in installed.glob("xpmu/bin/*")})
+
+        self.uninstall()
+        self.assertEqual(self.contents(), before)
