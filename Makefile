@@ -16,7 +16,7 @@ PACKAGES := scripts/install-packages.sh
 
 include tools/build.mk
 
-.PHONY: demo run board check test install-kernel clean help
+.PHONY: demo run board check test install-kernel uninstall-kernel clean help
 .DEFAULT_GOAL := all
 
 demo: XPMU_CMD := demo.sh
@@ -37,6 +37,9 @@ check test:
 install-kernel:
 	@scripts/install-kernel.sh "$$XPMU_KDIR"
 
+uninstall-kernel:
+	@scripts/install-kernel.sh --undo "$$XPMU_KDIR"
+
 clean:
 	rm -rf $(BUILD)
 
@@ -48,4 +51,4 @@ help:
 	@echo 'make check           the quick part: host tests and linters'
 	@echo 'make -s run          boot a guest: TARGET CPU DRIVER SMP APPEND FILES CMD KDIR DTB TIMEOUT'
 	@echo 'make board           build/board: a static xpmu and the selftests, for CROSS_COMPILE'
-	@echo 'make install-kernel  put xpmu into the Linux 6.12 tree KDIR'
+	@echo 'make install-kernel  put xpmu into the Linux 6.12 tree KDIR; and make uninstall-kernel'
