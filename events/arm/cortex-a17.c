@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Arm Cortex-A17. Arm gives no mnemonics from 0xc0 up; those are ours. */
+#include "arch-armv7/family.h"
+
+static const struct xpmu_id ids[] = { ARMV7_MIDR(0x41, 0xc0e) };
+
+static const struct xpmu_named_event events[] = {
+	{ 0x40, "L1D_CACHE_RD" },
+	{ 0x41, "L1D_CACHE_WR" },
+	{ 0x50, "L2D_CACHE_RD" },
+	{ 0x51, "L2D_CACHE_WR" },
+	{ 0x56, "L2D_CACHE_WB_VICTIM" },
+	{ 0x57, "L2D_CACHE_WB_CLEAN" },
+	{ 0x58, "L2D_CACHE_INVAL" },
+	{ 0x62, "BUS_ACCESS_SHARED" },
+	{ 0x63, "BUS_ACCESS_NOT_SHARED" },
+	{ 0x64, "BUS_ACCESS_NORMAL" },
+	{ 0x65, "BUS_ACCESS_PERIPH" },
+	{ 0x66, "MEM_ACCESS_RD" },
+	{ 0x67, "MEM_ACCESS_WR" },
+	{ 0x68, "UNALIGNED_LD_SPEC" },
+	{ 0x69, "UNALIGNED_ST_SPEC" },
+	{ 0x6a, "UNALIGNED_LDST_SPEC" },
+	{ 0x6c, "LDREX_SPEC" },
+	{ 0x6e, "STREX_FAIL_SPEC" },
+	{ 0x6f, "STREX_SPEC" },
+	{ 0x70, "LD_SPEC" },
+	{ 0x71, "ST_SPEC" },
+	{ 0x72, "LDST_SPEC" },
+	{ 0x73, "DP_SPEC" },
+	{ 0x74, "ASE_SPEC" },
+	{ 0x75, "VFP_SPEC" },
+	{ 0x76, "PC_WRITE_SPEC" },
+	{ 0x78, "BR_IMMED_SPEC" },
+	{ 0x79, "BR_RETURN_SPEC" },
+	{ 0x7a, "BR_INDIRECT_SPEC" },
+	{ 0x7c, "ISB_SPEC" },
+	{ 0x7d, "DSB_SPEC" },
+	{ 0x7e, "DMB_SPEC" },
+	{ 0x81, "EXC_UNDEF" },
+	{ 0x8a, "EXC_HVC" },
+	{ 0xc0, "STALL_INST_LINEFILL" },
+	{ 0xc1, "STALL_INST_WALK" },
+	{ 0xc2, "L1I_TAG_READ" },
+	{ 0xc3, "L1I_DATA_READ" },
+	{ 0xc4, "BTAC_READ" },
+	{ 0xca, "DATA_SNOOP" },
+	{ 0xd3, "LSU_FULL" },
+	{ 0xd8, "LDST_QUEUE_FULL" },
+	{ 0xd9, "DP_QUEUE_FULL" },
+	{ 0xda, "DATA_ENGINE_QUEUE_FULL" },
+	{ 0xdb, "NEON_COND_FAIL" },
+	{ 0xdc, "EXC_TRAP_HYP" },
+	{ 0xde, "PTM_EXT_OUT0" },
+	{ 0xdf, "PTM_EXT_OUT1" },
+	{ 0xe0, "WALK_CYCLES" },
+	{ 0xe1, "WALK_CYCLES_STAGE1" },
+	{ 0xe2, "WALK_CYCLES_STAGE2" },
+	{ 0xe3, "WALK_CYCLES_LDST" },
+	{ 0xe4, "WALK_CYCLES_INST" },
+	{ 0xe5, "WALK_CYCLES_PRELOAD" },
+	{ 0xe6, "WALK_CYCLES_CP15" },
+	{ 0xe7, "L1_TLB_REFILL_PLD" },
+	{ 0xe8, "L1_TLB_REFILL_CP15" },
+	{ 0xe9, "L1_TLB_FLUSH" },
+	{ 0xea, "L2_TLB" },
+	{ 0xeb, "L2_TLB_MISS" },
+};
+
+static const u64 missing[] = { 0x06, 0x07, 0x0c, 0x0d, 0x0e, 0x0f, 0x1a };
+
+static const struct xpmu_table table = {
+	.name		= "cortex-a17",
+	.source		= "Arm's event list, by xpmu import; maps as Linux 6.12 has them",
+	.ids		= XPMU_LIST(ids),
+	.events		= XPMU_LIST(events),
+	.pmu_name	= "armv7_cortex_a17",
+	.family		= &armv7_pmuv2,
+	.counters	= ARMV7_COUNTERS(6),
+	.missing	= XPMU_LIST(missing),
+
+	.generic = {
+		ARMV7_GENERIC_MAP,
+		[PERF_COUNT_HW_INSTRUCTIONS]		= XPMU_CODE(0x08),
+		[PERF_COUNT_HW_BRANCH_INSTRUCTIONS]	= XPMU_APPROX(0x76, "speculative"),
+		[PERF_COUNT_HW_BUS_CYCLES]		= XPMU_CODE(0x1d),
+	},
+
+	.cache = {
+		ARMV7_CACHE_MAP,
+		XPMU_CACHE(L1D, READ, ACCESS)		= XPMU_CODE(0x40),
+		XPMU_CACHE_COMBINED(L1D, MISS, 0x03),
+		XPMU_CACHE(L1D, WRITE, ACCESS)		= XPMU_CODE(0x41),
+		XPMU_CACHE(L1I, READ, ACCESS)		= XPMU_CODE(0x14),
+		XPMU_CACHE(LL, READ, ACCESS)		= XPMU_CODE(0x50),
+		XPMU_CACHE_COMBINED(LL, MISS, 0x17),
+		XPMU_CACHE(LL, WRITE, ACCESS)		= XPMU_CODE(0x51),
+		XPMU_CACHE_COMBINED(DTLB, MISS, 0x05),
+		XPMU_CACHE(DTLB, PREFETCH, MISS)	= XPMU_CODE(0xe7),
+	},
+};
+
+XPMU_REGISTER(table);
