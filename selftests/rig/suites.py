@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
 
-from . import arm, host, initramfs, kernel, lint, powerpc, qemu_build, x86
+from . import arm, defconfigs, host, initramfs, kernel, lint, powerpc, qemu_build, x86
 from .guest import DRIVERS, Guest
 from .kselftests import run_programs
 from .outcome import Outcome, Verdict, judge
@@ -128,6 +128,6 @@ def test() -> int:
         linting = beside.submit(_run_all, _linters(), jobs)
         if not os.environ.get("XPMU_ONLY"):
             _build()
-        totals = _run_all(_guests() | _host(), jobs) + linting.result()
+        totals = _run_all(_guests() | _host() | defconfigs.suites(), jobs) + linting.result()
     # These follow the host's clock, so they get the machine to themselves.
     return _finish(totals + _run_all(_smp_guests(), 1))
