@@ -49,10 +49,21 @@ static bool uses_lbr(struct perf_event *event)
 	return has_branch_stack(event) || intel_rewinds(&xpmu_x86.unit, &event->attr);
 }
 
+/* perf_allow_cpu() takes the attributes in early releases of 6.12, and nothing in later ones. */
+static int allow_cpu(struct perf_event *event)
+{
+	enum { is_bare = __same_type(perf_allow_cpu, int(void)) };
+	int (*bare)(void) = __builtin_choose_expr(is_bare, perf_allow_cpu, NULL);
+	int (*early)(struct perf_event_attr *attr) =
+		__builtin_choose_expr(is_bare, NULL, perf_allow_cpu);
+
+	return is_bare ? bare() : early(&event->attr);
+}
+
 int xpmu_intel_open(struct perf_event *event, struct xpmu_reason *reason)
 {
 	bool both_threads = xpmu_is_raw(&event->attr) && event->attr.config & EVTSEL_ANY;
-	int err = both_threads && !event->parent ? perf_allow_cpu() : 0;
+	int err = both_threads && !event->parent ? allow_cpu(event) : 0;
 
 	if (err)
 		return xpmu_refuse(reason, err,
