@@ -175,3 +175,21 @@ class InstallKernel(unittest.TestCase):
 
         self.uninstall()
         self.assertEqual(self.contents(), before)
+
+
+class Backporting(unittest.TestCase):
+    page = (TOP / "docs/kernel-tree.md").read_text()
+
+    def test_every_hook_is_listed_with_its_files(self):
+        listed = {number: set(re.findall(r"`(.*?)`", files))
+                  for number, files in re.findall(r"^\| `(\d+)` \|(.*?)\|", self.page, re.M)}
+        self.assertEqual(listed, {
+            patch.name[:4]: set(re.findall(r"^\+\+\+ b/(.*)", patch.read_text(), re.M))
+            for patch in TOP.glob("patches/*.patch")})
+
+    def test_listed_interfaces_are_in_use(self):
+        listed = re.findall(r"`(\w+)`", self.page.partition("### Kernel interfaces")[2])
+        used = {word for folder in [TOP / "core", *TOP.glob("arch-*")] for file in folder.iterdir()
+                for word in re.findall(r"\w+", file.read_text())}
+        self.assertGreater(len(listed), 60)
+        self.assertEqual(set(listed) - used, set())
