@@ -87,8 +87,8 @@ static s32 distance_of(const struct swtlb_counters *counters, unsigned int count
 
 static void arm_within(struct swtlb_counters *counters, unsigned int slot, s32 distance)
 {
-	if (counters->patient && distance <= SWTLB_MISSES_TO_PROGRESS)
-		distance = SWTLB_MISSES_TO_PROGRESS + 1;
+	if (distance <= counters->patience)
+		distance = counters->patience + 1;
 	if (distance < counters->armed[slot])
 		counters->armed[slot] = distance;
 }

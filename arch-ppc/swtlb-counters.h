@@ -7,9 +7,6 @@
 #include "swtlb-slots.h"
 #include "swtlb.h"
 
-/* An instruction needs at most this many entries of one side, and then it completes. */
-#define SWTLB_MISSES_TO_PROGRESS	3
-
 /* A slot's record of a miss, and which slot that was. */
 struct swtlb_miss {
 	u32 ip;
@@ -23,7 +20,7 @@ struct swtlb_miss {
  * @slot: the SWTLB_SLOTS that the hook counts down
  * @armed: what each was set to by the last resume
  * @paused: the slots' counts are nobody's
- * @patient: let an instruction's misses pass, however short the periods
+ * @patience: how many misses a resume lets pass on each slot, however short the periods
  * @running: the counters that are started
  * @overflowed: the overflow flags
  * @located: the counters whose @miss is that of their last overflow
@@ -35,7 +32,7 @@ struct swtlb_counters {
 	struct swtlb_slot *slot;
 	s32 armed[SWTLB_SLOTS];
 	bool paused;
-	bool patient;
+	u8 patience;
 	u32 running;
 	u32 overflowed;
 	u32 located;

@@ -38,7 +38,7 @@ void swtlb_close(struct perf_event *event);
 /* swtlb-samples.c */
 void swtlb_fill_sample(struct perf_event *event, const struct swtlb_miss *miss,
 		       struct perf_sample_data *data, struct pt_regs **regs);
-/* At each interrupt that comes straight from a miss: is the CPU getting nowhere? */
-bool swtlb_is_stuck(const struct pt_regs *regs);
+/* At each interrupt: how many misses must pass unsampled if the CPU is to get anywhere. */
+unsigned int swtlb_patience(const struct pt_regs *regs);
 
 #endif /* XPMU_PPC_SWTLB_DRIVER_H */

@@ -105,14 +105,16 @@ static const struct xpmu_ops ops = {
 static void serve(struct pt_regs *regs)
 {
 	__this_cpu_inc(irq_stat.pmu_irqs);
+	__this_cpu_write(counters.patience, swtlb_patience(regs));
 	xpmu_overflow(&swtlb, regs);
+	/* It is for this instruction, and not for the next task or event to be resumed. */
+	__this_cpu_write(counters.patience, 0);
 }
 
 DEFINE_INTERRUPT_HANDLER_ASYNC(xpmu_swtlb_exception)
 {
 	struct pt_regs *outer = set_irq_regs(regs);
 
-	__this_cpu_write(counters.patient, swtlb_is_stuck(regs));
 	serve(regs);
 	set_irq_regs(outer);
 }

@@ -8,6 +8,9 @@
 
 /* One store can honestly miss six times on the 8xx: on both sides, around two faults. */
 #define MOST_RETRIES	8
+/* An instruction needs at most three entries of one side. The way back to it may need more. */
+#define LEAST_PATIENCE	3
+#define MOST_PATIENCE	32
 
 /**
  * struct attempt - the instruction that was last interrupted
@@ -26,22 +29,24 @@ static DEFINE_PER_CPU(struct pt_regs, past_regs);
 
 /*
  * Taking a sample can evict the entry that was just loaded, and at period 1 the
- * retry is then sampled too. A loop comes back with other registers.
+ * retry is then sampled too. A loop comes back with other registers, unless it
+ * only polls; for its sake, patience that has not helped starts again from none.
  */
-bool swtlb_is_stuck(const struct pt_regs *regs)
+unsigned int swtlb_patience(const struct pt_regs *regs)
 {
 	struct attempt *last = this_cpu_ptr(&last_attempt);
 	u32 digest;
 
 	if (regs->nip != last->ip) {
 		*last = (struct attempt){ .ip = regs->nip };
-		return false;
+		return 0;
 	}
 
 	digest = jhash(regs->gpr, sizeof(regs->gpr), regs->ctr);
-	last->retries = digest == last->digest ? last->retries + 1 : 0;
+	if (digest != last->digest || ++last->retries > MOST_RETRIES + MOST_PATIENCE - LEAST_PATIENCE)
+		last->retries = 0;
 	last->digest = digest;
-	return last->retries >= MOST_RETRIES;
+	return last->retries < MOST_RETRIES ? 0 : LEAST_PATIENCE + last->retries - MOST_RETRIES;
 }
 
 static bool is_fetch(const struct swtlb_miss *miss)
@@ -75,6 +80,16 @@ static struct pt_regs *regs_of(const struct swtlb_miss *miss)
 	return regs;
 }
 
+static void withhold_registers(const struct perf_event *event, struct perf_sample_data *data)
+{
+	if (!(event->attr.sample_type & PERF_SAMPLE_REGS_INTR))
+		return;
+
+	data->regs_intr = (struct perf_regs){ .abi = PERF_SAMPLE_REGS_ABI_NONE };
+	data->dyn_size += sizeof(data->regs_intr.abi);
+	data->sample_flags |= PERF_SAMPLE_REGS_INTR;
+}
+
 /* A slot records one miss. Whole periods that passed before the interrupt have no sample. */
 static void report_unsampled(struct perf_event *event)
 {
@@ -93,7 +108,9 @@ void swtlb_fill_sample(struct perf_event *event, const struct swtlb_miss *miss,
 			     PERF_MEM_S(SNOOP, NA) | PERF_MEM_S(LOCK, NA);
 	data->sample_flags |= PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC;
 
-	if (instruction_pointer(*regs) != miss->ip || !!user_mode(*regs) != is_user(miss))
+	if (instruction_pointer(*regs) != miss->ip || !!user_mode(*regs) != is_user(miss)) {
 		*regs = regs_of(miss);
+		withhold_registers(event, data);
+	}
 	report_unsampled(event);
 }

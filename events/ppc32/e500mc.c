@@ -12,8 +12,10 @@ static const struct xpmu_table e500mc = {
 	.ids		= XPMU_LIST(ids),
 	.counters	= SWTLB_COUNTERS,
 	.cache		= {
-		XPMU_CACHE(DTLB, READ, MISS) = XPMU_APPROX(SWTLB_DATA, "includes stores"),
-		XPMU_CACHE(ITLB, READ, MISS) = XPMU_CODE(SWTLB_INSTRUCTION),
+		XPMU_CACHE(DTLB, READ, MISS) =
+			XPMU_APPROX(SWTLB_DATA, "includes stores, but no miss that then faults"),
+		XPMU_CACHE(ITLB, READ, MISS) =
+			XPMU_APPROX(SWTLB_INSTRUCTION, "includes no miss that then faults"),
 	},
 };
 

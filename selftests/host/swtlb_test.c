@@ -121,10 +121,10 @@ TEST(patience_lets_an_instruction_through_and_makes_up_no_miss)
 {
 	start_one(BIT(1), 1);
 	swtlb_pause(&counters);
-	counters.patient = true;
+	counters.patience = 3;
 	swtlb_resume(&counters);
 
-	for (u32 number = 0; number < SWTLB_MISSES_TO_PROGRESS; number++)
+	for (u32 number = 0; number < 3; number++)
 		ASSERT_FALSE(miss(1, number));
 	swtlb_pause(&counters);
 	EXPECT_EQ(swtlb_ack(&counters), 1U);

@@ -12,13 +12,15 @@
 /* What enabling and disabling an event may miss on */
 #define STRAYS		8U
 #define UNTHROTTLED	"100000000"
+#define SAMPLE_RATE	"/proc/sys/kernel/perf_event_max_sample_rate"
+#define TIME_PERCENT	"/proc/sys/kernel/perf_cpu_time_max_percent"
 
 /* The rate can be set only while perf adapts it, and is kept only while it does not. */
 static void set_sample_rate(const char *rate)
 {
-	file_write("/proc/sys/kernel/perf_cpu_time_max_percent", "25");
-	file_write("/proc/sys/kernel/perf_event_max_sample_rate", rate);
-	file_write("/proc/sys/kernel/perf_cpu_time_max_percent", "0");
+	file_write(TIME_PERCENT, "25");
+	file_write(SAMPLE_RATE, rate);
+	file_write(TIME_PERCENT, "0");
 }
 
 static const struct misses *sample_walk(const struct perf_event_attr *attr,
@@ -311,6 +313,41 @@ TEST(misses_with_interrupts_off_are_sampled_or_owned_up_to)
 	}
 }
 
+/* How many of the walk's samples have registers */
+static unsigned int with_registers(const char *burst)
+{
+	int fd = event_open(DTLB(KERNEL, .disabled = 1, .sample_period = 1, .sample_regs_intr = 1,
+				 .sample_type = PERF_SAMPLE_ADDR | PERF_SAMPLE_REGS_INTR), NO_GROUP);
+	struct perf_event_mmap_page *ring = ring_map(fd);
+	struct course course = kernels_course();
+	const struct perf_event_header *record;
+	unsigned int nr = 0, all = 0;
+
+	event_enable(fd);
+	file_write(KERNEL_WALK, burst);
+	event_disable(fd);
+
+	while ((record = ring_next(ring))) {
+		const uint64_t *word = (const uint64_t *)(record + 1);
+		bool has_them;
+
+		if (record->type != PERF_RECORD_SAMPLE || page_at(&course, word[0]) < 0)
+			continue;
+		has_them = word[1] != PERF_SAMPLE_REGS_ABI_NONE;
+		MUST(record->size == sizeof(*record) + (2 + has_them) * sizeof(*word));
+		nr += has_them;
+		all++;
+	}
+	MUST(all == KERNEL_WALK_PAGES);
+	return nr;
+}
+
+TEST(late_sample_makes_up_no_registers)
+{
+	EXPECT_EQ(with_registers("0"), KERNEL_WALK_PAGES);
+	EXPECT_EQ(with_registers("1"), 0U);
+}
+
 TEST(instruction_completes_though_each_sample_evicts_its_page)
 {
 	unsigned long samples =
@@ -336,11 +373,15 @@ TEST(throttled_event_says_so_and_comes_back)
 
 int main(int argc, char **argv)
 {
+	char *rate = strdup(file_text(SAMPLE_RATE)), *percent = strdup(file_text(TIME_PERCENT));
 	int status;
 
+	MUST(rate && percent);
 	set_sample_rate(UNTHROTTLED);
 	status = test_harness_run(argc, argv);
-	set_sample_rate("100000");
-	file_write("/proc/sys/kernel/perf_cpu_time_max_percent", "25");
+	set_sample_rate(rate);
+	file_write(TIME_PERCENT, percent);
+	free(rate);
+	free(percent);
 	return status;
 }
