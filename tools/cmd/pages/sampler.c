@@ -19,6 +19,7 @@ struct event {
 	int fd;
 	int cpu;
 	const struct source *source;
+	u64 samples;
 };
 
 struct sampler {
@@ -238,8 +239,10 @@ static void take(void *context, const struct perf_event_header *record)
 	}
 
 	index = FIRST_ABOVE(&sampler->events, id, sample->head.id - 1);
-	if (index < sampler->events.nr && sampler->events.item[index].source)
+	if (index < sampler->events.nr && sampler->events.item[index].source) {
+		sampler->events.item[index].samples++;
 		take_sample(sampler->report, sampler->events.item[index].source, sample);
+	}
 }
 
 static pid_t any_thread_of(pid_t process)
@@ -316,6 +319,7 @@ static void sample(struct sampler *sampler)
 static void count_losses(struct sampler *sampler)
 {
 	u64 *missed = sampler->report->missed, running[MAX_SOURCES] = {}, ran = 0, lost = 0;
+	u64 unsampled = 0;
 
 	for_each(event, &sampler->events) {
 		struct { u64 count, running, lost; } value = {};
@@ -323,6 +327,8 @@ static void count_losses(struct sampler *sampler)
 		if (read(event->fd, &value, sizeof(value)) < 0)
 			continue;
 		lost += value.lost;
+		if (event->source && event->source->attr.sample_period == 1)
+			unsampled += value.count - lesser(value.count, event->samples + value.lost);
 		if (event->source)
 			running[event->source - sampler->recipe->source] += value.running;
 		else if (!sampler->report->request.delay_ms)
@@ -334,6 +340,7 @@ static void count_losses(struct sampler *sampler)
 	for (unsigned int i = 0; i < sampler->recipe->nr_sources; i++)
 		missed[MISSED_EVENT] += (sampler->refused & BIT(i)) || (!running[i] && ran > TICK_NS);
 	missed[MISSED_LOST] = greater(missed[MISSED_LOST], lost);
+	missed[MISSED_UNSAMPLED] = greater(missed[MISSED_UNSAMPLED], unsampled);
 }
 
 void sample_target(struct report *report, const struct recipe *recipe)
