@@ -18,6 +18,9 @@ from .targets import ARMV6, ARMV7, PPC32, PPC64LE, X86_64, Target
 DRIVER = "drivers/perf/xpmu"
 # What a hooked header is compiled through
 USERS = {"include/linux/cpuhotplug.h": "kernel/cpu.c"}
+# With xpmu in too, these must have the instructions that they had.
+MISS_HANDLERS = ("DataTLBError", "InstructionTLBError", "finish_tlb_load", "finish_tlb_load_cont",
+                 "DataStoreTLBMiss", "InstructionTLBMiss")
 # A 32-bit kernel has none of libgcc's 64-bit divisions, and only a link would say so.
 DIVISION = re.compile(r"__u?(div|mod|divmod)di[34]|__aeabi_u?ldivmod")
 
@@ -31,6 +34,8 @@ class Config:
     without_smp: bool = False
     # Whether every `make test` has it: those that are least like a guest's kernel
     always: bool = False
+    # More options to turn off, which change the hooks' code
+    without: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -47,6 +52,7 @@ _WITH_SMP = [
 ]
 CONFIGS = [*_WITH_SMP, Config("bcm2835_defconfig", ARMV6, "XPMU_ARM"),
            Config("mpc885_ads_defconfig", PPC32, "XPMU_SWTLB"),
+           Config("mpc85xx_defconfig", PPC32, "XPMU_SWTLB", without=("HUGETLBFS", "PHYS_64BIT")),
            *(replace(config, without_smp=True, always=False) for config in _WITH_SMP)]
 
 
@@ -87,10 +93,17 @@ def _code_of(tree: kernel.Tree, objects: list[str]) -> str:
                cwd=tree.build)
 
 
+def _miss_handlers(code: str) -> list[str]:
+    """Their mnemonics: the distance of a branch may change."""
+    return [mnemonic for name, body in re.findall(r"^\w+ <(\w+)>:\n((?:.+\n)+)", code, re.M)
+            if name in MISS_HANDLERS
+            for mnemonic in re.findall(r"^ +\w+:\t[\w ]+\t(\S+)", body, re.M)]
+
+
 def _build_in(tree: kernel.Tree, config: Config, results: Path) -> None:
-    smp = {"SMP": False} if config.without_smp else {}
+    off = dict.fromkeys([*config.without, *["SMP"] * config.without_smp], False)
     tree.make(config.defconfig, doing=f"building xpmu in {config.name}")
-    _set_options(tree, PERF_EVENTS=True, X86_UP_APIC=True, **smp)
+    _set_options(tree, PERF_EVENTS=True, X86_UP_APIC=True, **off)
     objects = _hooked_objects(tree)
     (results / "objects").write_text(" ".join(objects))
 
@@ -103,9 +116,12 @@ def _build_in(tree: kernel.Tree, config: Config, results: Path) -> None:
         (results / "changes").write_text("".join(changes))
 
     _set_options(tree, XPMU=True, **{config.backend: True})
-    _require(tree, XPMU=True, **{config.backend: True}, **smp)
+    _require(tree, XPMU=True, **{config.backend: True}, **off)
     tree.make("prepare")
     (results / "log").write_text(tree.make(f"{DRIVER}/", *_hooked_objects(tree)))
+    if before and config.backend == "XPMU_SWTLB":
+        for name, code in ("before", before), ("after", _code_of(tree, objects)):
+            (results / f"handlers-{name}").write_text(" ".join(_miss_handlers(code)))
     (results / "undefined").write_text(
         run([f"{tree.target.cross_compile}nm", "--undefined-only", f"{DRIVER}/built-in.a"],
             cwd=tree.build))
@@ -137,6 +153,10 @@ def check(config: Config) -> list[Outcome]:
         changes = (results / "changes").read_text()
         outcomes.append(judge(f"with CONFIG_XPMU=n, {(results / 'objects').read_text()} have "
                               "the code that they had", not changes, changes[:4000]))
+    if (results / "handlers-before").exists():
+        before, after = ((results / f"handlers-{name}").read_text() for name in ("before", "after"))
+        outcomes.append(judge("the TLB miss handlers gain no instruction",
+                              "rfi" in before and before == after, f"{before}\n{after}"))
     return outcomes
 
 
