@@ -63,6 +63,14 @@ list_edited_files() {
 	)
 }
 
+# Those that an install is about to write, and that no earlier one wrote
+list_users_files() {
+	{ [ ! -f "$dest/installed-files" ] || sort "$dest/installed-files"; } |
+		comm -13 - "$work/files" | while read -r file; do
+		[ ! -f "$dest/$file" ] || echo "$file"
+	done
+}
+
 # Any hook may also have been applied or reverted by other means.
 apply_hooks() {
 	while read -r hook; do
@@ -100,7 +108,7 @@ install_xpmu() {
 	apply_hooks
 	stage_files
 
-	list_edited_files | while read -r file; do
+	{ list_edited_files && list_users_files; } | while read -r file; do
 		cmp -s "$dest/$file" "$stage/$file" && continue
 		cp --backup=numbered "$dest/$file" "$dest/$file.edited"
 		say "your changes to $DRIVER/$file are now in ${file##*/}.edited"

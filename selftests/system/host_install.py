@@ -143,6 +143,14 @@ class InstallKernel(unittest.TestCase):
         self.assertIn("If in doubt", (xpmu / "Kconfig.edited").read_text())
         self.assertEqual((xpmu / "Kconfig").read_text(), (TOP / "Kconfig").read_text())
 
+    def test_users_table_is_saved_when_ours_takes_its_name(self):
+        table = self.tree / "drivers/perf/xpmu/events/arm/cortex-a5.c"
+        table.parent.mkdir(parents=True)
+        table.write_text("mine")
+        self.assertIn("are now in cortex-a5.c.edited", self.install().stderr)
+        self.assertEqual(table.with_suffix(".c.edited").read_text(), "mine")
+        self.assertEqual(table.read_text(), (TOP / "events/arm/cortex-a5.c").read_text())
+
     def test_uninstall_with_an_edited_hook_changes_nothing(self):
         self.install()
         self.edit("drivers/perf/Makefile", "xpmu/", "xpmu/ mine/")
