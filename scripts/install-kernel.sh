@@ -43,6 +43,10 @@ was_there_before() {
 	grep -sqxF "${1##*/}" "$dest/earlier-hooks"
 }
 
+was_installed() {
+	grep -sqxF "patches/${1##*/}" "$dest/installed-files"
+}
+
 # Copies get patched, so that a hook that does not apply leaves the tree as it was.
 copy_hooked_files() {
 	[ ! -d "$dest/patches" ] || cp -R "$dest/patches/." "$work/applied"
@@ -78,7 +82,7 @@ apply_hooks() {
 	done <"$work/undo"
 
 	for hook in "$top"/patches/*.patch; do
-		if is_applied "$hook" || was_there_before "$hook"; then
+		if was_there_before "$hook" || { ! was_installed "$hook" && is_applied "$hook"; }; then
 			echo "${hook##*/}"
 		fi
 		is_applied "$hook" || try_patch <"$hook" ||
@@ -93,8 +97,10 @@ stage_files() {
 	(cd "$top" && cp -R --parents Kbuild Kconfig core arch-* events patches selftests/kernel \
 		selftests/guest tools/lib tools/sources.mk "$stage")
 	cp -R "$top/selftests/in-tree/." "$work/tree/$TESTS"
+	# The kernel's .gitignore would keep the hooks' record out of a commit.
+	printf '%s\n' '!/patches' '!*.patch' >"$stage/.gitignore"
 
-	(cd "$stage" && find ./* "../../../$TESTS" -type f) | sed 's|^\./||' | sort >"$work/files"
+	(cd "$stage" && find . "../../../$TESTS" -type f) | sed 's|^\./||' | sort >"$work/files"
 	(cd "$stage" && xargs -d '\n' sha256sum) <"$work/files" >"$stage/installed-sums"
 	cp "$work/files" "$stage/installed-files"
 	cp "$work/earlier-hooks" "$stage"
@@ -128,6 +134,12 @@ uninstall_xpmu() {
 		say "$kdir has no xpmu to take out"
 		return
 	fi
+
+	# Without them the hooks would stay, and refer to a driver that is gone.
+	grep '^patches/' "$dest/installed-files" | while read -r file; do
+		[ -f "$dest/$file" ] ||
+			die "$DRIVER/$file is gone; install again first; nothing was changed"
+	done
 
 	copy_hooked_files
 	while read -r hook; do

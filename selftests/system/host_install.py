@@ -50,6 +50,14 @@ class InstallKernel(unittest.TestCase):
     def edit(self, name, old, new):
         (self.tree / name).write_text((self.tree / name).read_text().replace(old, new))
 
+    def git(self, *words):
+        run(["git", "-C", self.tree, "-c", "user.name=xpmu", "-c", "user.email=xpmu@localhost",
+             *words])
+
+    def commit(self):
+        for words in ["init"], ["add", "."], ["commit", "-m", "all"]:
+            self.git(*words)
+
     def assert_refused(self, message, goal="install-kernel"):
         before = self.snapshot()
         done = self.install(goal)
@@ -96,16 +104,33 @@ class InstallKernel(unittest.TestCase):
         self.assert_refused("is not a Linux source tree")
 
     def test_hooks_apply_with_git_am(self):
-        git = ["git", "-C", self.tree, "-c", "user.name=xpmu", "-c", "user.email=xpmu@localhost"]
-        for words in (["init"], ["add", "."], ["commit", "-m", "base"],
-                      ["am", *sorted(TOP.glob("patches/*.patch"))]):
-            run(git + words)
+        self.commit()
+        self.git("am", *sorted(TOP.glob("patches/*.patch")))
         before = self.contents()
         self.assertEqual(self.install().returncode, 0)
         states = (self.tree / "include/linux/cpuhotplug.h").read_text()
         self.assertEqual(states.count("XPMU_STARTING"), 1)
         self.assertEqual(self.install().returncode, 0)
         self.assertIn("stays: the tree had it before", self.uninstall())
+        self.assertEqual(self.contents(), before)
+
+    def test_commit_has_all_that_an_uninstall_needs(self):
+        # The lines of the kernel's that bear on it
+        (self.tree / ".gitignore").write_text(".*\n*.patch\npatches\n!.gitignore\n")
+        before = self.contents()
+        self.install()
+        self.commit()
+        self.git("clean", "-dfx")
+        self.assertEqual(self.uninstall(), "")
+        self.assertEqual(self.contents(), before)
+
+    def test_lost_record_of_the_hooks(self):
+        before = self.contents()
+        self.install()
+        shutil.rmtree(self.tree / "drivers/perf/xpmu/patches")
+        self.assert_refused("Build-xpmu.patch is gone; install again first", "uninstall-kernel")
+        self.install()
+        self.assertEqual(self.uninstall(), "")
         self.assertEqual(self.contents(), before)
 
     def test_uninstall_restores_every_byte(self):
