@@ -163,6 +163,7 @@ static const struct intel_precise precise[] = {
 	INTEL_PEBS_CODE(0x0404),
 	INTEL_PEBS_CODE(0x0804),
 	INTEL_PEBS_CODE(0x2004),
+	INTEL_PEBS_CODE(0x00c0),
 	INTEL_PEBS_EVENT(0xc4),
 	INTEL_PEBS_EVENT(0xc5),
 };
