@@ -137,6 +137,16 @@ class Lists(CommandTest):
                               in zip(events, self.counters(cpu, asked), strict=True) if not ours],
                              [], name)
 
+    def test_generic_events_can_be_precise_where_their_kin_can(self):
+        """The lists mark only some unit masks, and perf's generic events have none."""
+        for cpu, name, events in self.each_list():
+            codes = {number(event, "EventCode") for event in events if number(event, "PEBS")}
+            if cpu == "nehalem":  # Linux 6.12 too has only 0x02c5 there.
+                codes.remove(0xc5)
+            asked = [(code, 0, 1) for code in (0xc0, 0xc4, 0xc5) if code in codes]
+            self.assertNotIn(None, self.counters(cpu, asked), name)
+        self.assertNotIn(None, self.counters("silvermont", [(0xc0, 0, 1)]))
+
     def test_names_have_intels_codes(self):
         for cpu, names in lists_by_table().items():
             intels = {event["EventName"]: code_of(event) for event in events_of(names[0])
