@@ -197,6 +197,13 @@ class Samples(ImportTest):
         self.assert_refused("mapfile.csv:1: 'GenuineIntel-6-((a{9}){9}){9}' is not a pattern",
                             self.work / "new_core.json")
 
+    def test_kernels_mapfile_serves_intels_file(self):
+        file = self.write(INTEL, "New-DP_core.json")
+        for row in "GenuineIntel-6-F2,v1,new-dp,core", '"GenuineIntel-6-F2","v1","new-dp","core"':
+            self.assertIn("{ INTEL_MODEL(0xf2) }", self.table(file, self.write(row, "the/map.csv")))
+        unread = self.write("GenuineIntel-6-F2;v1;new-dp;core", "the/map.csv")
+        self.assertIn("map.csv: no line has the form", self.xpmu("import", file, unread).stderr)
+
     def test_mistakes_have_a_place(self):
         for text, message in [
                 (INTEL[:400], ":8:21: the file ends too early"),

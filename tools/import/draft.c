@@ -42,18 +42,16 @@ const char *draft_word(const struct draft *draft, const char *text, char separat
 	return word;
 }
 
-/* The list's name in mapfile.csv, or the input's: skylake_core.json gives "skylake". */
+/* A file goes by its folder's name, if mapfile.csv has that. */
 static const char *name_of_input(const struct draft *draft, size_t i)
 {
 	struct import *im = draft->im;
-	const char *name = import_path_part(im, im->inputs.item[i], 0), *end;
+	const char *folder = mapfile_list_name(im, im->inputs.item[i], 1);
 
-	for (size_t k = 0; k < im->rows.nr; k++)
-		if (!strcmp(im->rows.item[k].list, import_path_part(im, im->inputs.item[i], 1)))
-			name = im->rows.item[k].list;
-
-	end = strcasestr(name, "_core") ?: strcasestr(name, ".json") ?: name + strlen(name);
-	return draft_word(draft, import_trim(im, name, end - name), '-');
+	for (size_t k = 0; k < im->rows.nr && *folder; k++)
+		if (!strcasecmp(im->rows.item[k].list, folder))
+			return draft_word(draft, folder, '-');
+	return draft_word(draft, mapfile_list_name(im, im->inputs.item[i], 0), '-');
 }
 
 void draft_name(struct draft *draft, const char *cpu)

@@ -124,6 +124,9 @@ size_t record_numbers(struct import *im, const struct record *record, const char
 /* mapfile.c */
 void import_read_mapfile(struct import *im, const char *file, const char *text, size_t size);
 
+/* What Intel and the kernel both call a list: skylake_core.json and skylake/ give "skylake". */
+const char *mapfile_list_name(struct import *im, const char *path, unsigned int up);
+
 /* Once all is read: mark the rows that name an input, and return the first, if any. */
 const struct map_row *mapfile_find_ours(struct import *im);
 

@@ -9,6 +9,15 @@
 
 enum { PATTERN, VERSION, LIST, TYPE, NR_COLUMNS };
 
+static const char *unquote(struct import *im, const char *text)
+{
+	size_t length = strlen(text);
+
+	if (length < 2 || *text != '"' || text[length - 1] != '"')
+		return text;
+	return import_trim(im, text + 1, length - 2);
+}
+
 static void read_row(struct import *im, struct place at, char *line)
 {
 	const char *columns[NR_COLUMNS];
@@ -16,13 +25,13 @@ static void read_row(struct import *im, struct place at, char *line)
 	for (int i = 0; i < NR_COLUMNS; i++) {
 		const char *column = strsep(&line, ",") ?: "";
 
-		columns[i] = import_trim(im, column, strlen(column));
+		columns[i] = unquote(im, import_trim(im, column, strlen(column)));
 	}
 	if (*columns[PATTERN] == '#' || strcmp(columns[TYPE], "core") != 0)
 		return;
 
 	*APPEND(&im->rows) = (struct map_row){
-		columns[PATTERN], import_path_part(im, columns[LIST], 0), at,
+		columns[PATTERN], mapfile_list_name(im, columns[LIST], 0), at,
 	};
 }
 
@@ -30,19 +39,31 @@ void import_read_mapfile(struct import *im, const char *file, const char *text, 
 {
 	char *rest = import_format(im, "%.*s", (int)size, text), *line;
 	struct place place = { file };
+	size_t before = im->rows.nr;
 
 	while ((line = strsep(&rest, "\n"))) {
 		if (++place.line > MOST_LINES || im->rows.nr > MOST_LINES)
 			import_fail(im, &place, "there are more than %d lines", MOST_LINES);
 		read_row(im, place, line);
 	}
+	if (im->rows.nr == before)
+		import_note(im, &(struct place){ file },
+			    "no line has the form PATTERN,VERSION,LIST,core");
+}
+
+const char *mapfile_list_name(struct import *im, const char *path, unsigned int up)
+{
+	const char *name = import_path_part(im, path, up);
+	const char *end = strcasestr(name, "_core") ?: strcasestr(name, ".json");
+
+	return end ? import_trim(im, name, end - name) : name;
 }
 
 /* One file of a folder is for the same CPUs as the folder. */
 static bool names_an_input(const struct import *im, const struct map_row *row, const char **parts)
 {
 	for (size_t i = 0; i < 2 * im->inputs.nr; i++)
-		if (*row->list && !strcmp(row->list, parts[i]))
+		if (*row->list && !strcasecmp(row->list, parts[i]))
 			return true;
 	return false;
 }
@@ -53,7 +74,7 @@ const struct map_row *mapfile_find_ours(struct import *im)
 	const struct map_row *first = NULL;
 
 	for (size_t i = 0; i < 2 * im->inputs.nr; i++)
-		parts[i] = import_path_part(im, im->inputs.item[i / 2], i % 2);
+		parts[i] = mapfile_list_name(im, im->inputs.item[i / 2], i % 2);
 
 	for (size_t i = 0; i < im->rows.nr; i++) {
 		struct map_row *row = &im->rows.item[i];
