@@ -204,6 +204,16 @@ class Samples(ImportTest):
         unread = self.write("GenuineIntel-6-F2;v1;new-dp;core", "the/map.csv")
         self.assertIn("map.csv: no line has the form", self.xpmu("import", file, unread).stderr)
 
+    def test_names(self):
+        self.assert_refused("table of another kind of CPU", "-n", "skylake", self.write(ARM))
+        self.assertIn("there is a table cortex-a8 already",
+                      self.xpmu("import", "-n", "cortex-a8", self.write(ARM)).stderr)
+        self.assertIn('"armv7_sample"', self.table(self.write(ARM.replace("Sample-A1", "*/"))))
+        piped = subprocess.run([sanitized_xpmu("test-constraints"), "import", "/dev/stdin"],
+                               input=INTEL, capture_output=True, text=True)
+        self.assertEqual((piped.stdout, piped.stderr),
+                         ("", "xpmu: the input does not name the CPU; give --name\n"))
+
     def test_mistakes_have_a_place(self):
         for text, message in [
                 (INTEL[:400], ":8:21: the file ends too early"),

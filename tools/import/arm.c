@@ -254,8 +254,10 @@ static void identify(struct draft *draft)
 {
 	const struct arm *arm = draft->own;
 	struct import *im = draft->im;
-	const char *cpu = draft_word(draft, head_text(draft, "cpu") ?: draft->table.name, '_');
+	const char *cpu = draft_word(draft, head_text(draft, "cpu") ?: "", '_');
 
+	if (!*cpu)
+		cpu = draft_word(draft, draft->table.name, '_');
 	if (arm->version == 6 && starts_with(cpu, "arm"))
 		cpu = import_format(im, "%.4s", cpu + strlen("arm"));
 	draft->table.pmu_name = import_format(im, "armv%d_%s", arm->version, cpu);

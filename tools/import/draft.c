@@ -327,6 +327,11 @@ void draft_finish(struct draft *draft)
 	struct xpmu_table unnamed = draft->table;
 	struct xpmu_check check = { .table = &unnamed, .report = keep_fault };
 	const char *name = draft->table.name;
+	const struct xpmu_table *namesake = xpmu_table_by_name(name);
+
+	if (namesake && !xpmu_table_is_for(namesake, draft->table.family->backend))
+		import_fail(im, NULL, "%s is the table of another kind of CPU; give another --name",
+			    name);
 
 	/* It may be meant to replace the table of its name. */
 	unnamed.name = "the-imported-table";
@@ -339,7 +344,7 @@ void draft_finish(struct draft *draft)
 	if (!draft->ids.nr)
 		import_note(im, NULL, ".ids: there are none, so only xpmu.cpu=%s selects the table",
 			    name);
-	if (xpmu_table_by_name(name))
+	if (namesake)
 		import_note(im, NULL, "there is a table %s already; replace it, or give --name",
 			    name);
 	import_note(im, NULL, "save the table as events/%s/%s.c, and run: make && build/xpmu check",

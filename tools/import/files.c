@@ -149,7 +149,8 @@ void import_read_paths(struct import *im, void *paths)
 	char real[PATH_MAX];
 
 	for (char **path = paths; *path; path++) {
-		const char *input = import_format(im, "%s", realpath(*path, real) ?: *path);
+		/* A pipe has no real path, and /dev/fd/63 says no more of the CPU than "-". */
+		const char *input = import_format(im, "%s", realpath(*path, real) ?: "-");
 
 		if (!ends_with(*path, ".csv"))
 			*APPEND(&im->inputs) = input;
