@@ -214,6 +214,15 @@ class Samples(ImportTest):
         self.assertEqual((piped.stdout, piped.stderr),
                          ("", "xpmu: the input does not name the CPU; give --name\n"))
 
+    def test_arm_event_is_missing_only_if_the_list_shows_it(self):
+        self.assertEqual(self.table(self.write(ARM.replace("L1I_CACHE_REFILL", "<b>"))),
+                         self.table(self.write(ARM)))
+        one_topic = self.table(pmu_events() / "arm64/arm/cortex-a55/bus.json")
+        self.assertNotIn("missing", one_topic)
+        self.assertIn("[PERF_COUNT_HW_INSTRUCTIONS]", one_topic)
+        self.assertIn("xpmu can use 15 of the 20",
+                      self.xpmu("import", self.write(ARM.replace(": 3,\n", ": 20,\n"))).stderr)
+
     def test_mistakes_have_a_place(self):
         for text, message in [
                 (INTEL[:400], ":8:21: the file ends too early"),
@@ -233,6 +242,7 @@ class Samples(ImportTest):
                  f":8: PENDING.ALL has another encoding at {self.work}/list.json:7"),
                 (INTEL.replace('"CBO"', '"cpu_atom"'), ":17: the list is for two kinds of core"),
                 (ARM.replace("118", "64"), ":14: code 0x40 has another name at "),
+                (ARM.replace('"code": 4,', '"code": 5,'), ":9: L1D_CACHE is 0x04 in the archi"),
                 (ARM.replace("armv7-a", "armv8-m"), ":1: xpmu has no family for this core"),
                 ('[{"ArchStdEvent": "BUS_CYCLES"}]', ":1: ArchStdEvent: BUS_CYCLES is unknown"),
                 ('[{"EventName": "X", "EventCode": "0x1"}]', ":1: this does not look like a list"),
@@ -321,5 +331,6 @@ class VendorsFiles(ImportTest):
         self.assertEqual(built.events("new-cortex-a8")["L1-dcache-loads"][0], 0x04)
         self.assertEqual(built.events("new-cortex-a9")["instructions"][0], 0x68)
         self.assertIn("armv7_pmuv1", tables["cortex-a9"])
-        self.assertEqual(*({code for code, _ in built.events(table).values()}
-                           for table in ("arm1176", "new-arm1176jzf-s")))
+        for tables in ("arm1176", "new-arm1176jzf-s"), ("arm1136", "new-arm1136jf-s"):
+            self.assertEqual(*({code for code, _ in built.events(table).values()}
+                               for table in tables))

@@ -8,13 +8,19 @@
 
 #define NR_CODES	0x100
 #define SW_INCR		0x00
+#define L1D_CACHE	0x04
 #define INST_RETIRED	0x08
 #define RETURN_RETIRED	0x0e
 #define CPU_CYCLES	0x11
+#define BR_PRED		0x12
 #define FIRST_OWN_CODE	0x40
+
+#define ARM11_FIRST_CALL	0x23
+#define ARM11_LAST_CALL		0x26
 
 /* An implementer and a part, as Arm's "cpuid" has them */
 #define ARM11_MPCORE	0x41b02
+#define ARM1136		0x41b36
 #define ARM1156		0x41b56
 #define CORTEX_A5	0x41c05
 #define CORTEX_A9	0x41c09
@@ -161,11 +167,14 @@ static const struct record *definition_of(const struct draft *draft, const struc
 }
 
 /* Arm's lists for the ARM11 are all the same, and say only in words which core has what. */
-static bool is_absent(const struct draft *draft, const struct record *record)
+static bool is_absent(const struct draft *draft, const struct record *record, u64 code)
 {
 	const char *description = record_text(draft->im, record, "description") ?: "";
 	const struct arm *arm = draft->own;
 
+	/* The events for calls and returns came later, which the list does not say at all. */
+	if (arm->cpuid == ARM1136 && code >= ARM11_FIRST_CALL && code <= ARM11_LAST_CALL)
+		return true;
 	return !strcasecmp(description, "Reserved") ||
 	       (strstr(description, "(ARM1156 only)") && arm->cpuid != ARM1156);
 }
@@ -188,12 +197,15 @@ static void read_event(struct draft *draft, const struct record *record)
 	}
 
 	name = name ?: import_format(im, "EVENT_%02llX", code);
-	if (code >= (arm->version == 6 ? NR_CODES : ARMV7_CCNT))
+	if (code >= (arm->version == 6 ? NR_CODES : ARMV7_CCNT)) {
 		draft_leave_out(draft, record, name, "its code is too high for the family");
-	else if (is_absent(draft, record))
-		draft_leave_out(draft, record, name, "the list says that this core lacks it");
-	else if (draft_event(draft, record, name, code, 0))
+	} else if (is_absent(draft, record, code)) {
+		draft_leave_out(draft, record, name, "this core lacks it");
+	} else {
+		/* The core counts it even if its name is of no use. */
 		arm->listed[code] = record;
+		draft_event(draft, record, name, code, 0);
+	}
 }
 
 /* Arm's lists say "pmuv2" of the Cortex-A8 and A9 too. PMUv2 requires one of its new events. */
@@ -281,8 +293,12 @@ static void count_counters(struct draft *draft)
 		import_note(draft->im, NULL,
 			    ".counters is a guess, for xpmu plan; the driver asks the core");
 	nr = nr ?: arm->version > 7 ? 6 : 4;
-	draft->table.counters = arm->version == 6 ? ARMV6_COUNTERS :
-				ARMV7_COUNTERS(nr < XPMU_MAX_COUNTERS ? nr : XPMU_MAX_COUNTERS - 1);
+	if (nr >= XPMU_MAX_COUNTERS) {
+		import_note(draft->im, NULL, ".counters: xpmu can use %d of the %llu",
+			    XPMU_MAX_COUNTERS - 1, nr);
+		nr = XPMU_MAX_COUNTERS - 1;
+	}
+	draft->table.counters = arm->version == 6 ? ARMV6_COUNTERS : ARMV7_COUNTERS(nr);
 }
 
 static bool is_missing(const struct draft *draft, u64 code)
@@ -306,8 +322,13 @@ static void find_missing(struct draft *draft)
 	struct xpmu_table *table = &draft->table;
 	struct arm *arm = draft->own;
 
-	/* Some of the kernel's folders have only the core's own events. */
-	table->more_events = !arm->head && !arm->listed[CPU_CYCLES];
+	/*
+	 * Some of the kernel's folders have only the core's own events, and one file has only
+	 * one topic. Every core has these three, which are of three topics.
+	 */
+	table->more_events = !arm->head &&
+			     !(arm->listed[L1D_CACHE] && arm->listed[CPU_CYCLES] &&
+			       arm->listed[BR_PRED]);
 	if (table->more_events) {
 		import_note(draft->im, NULL,
 			    ".missing: the list does not say which common events the core lacks");
@@ -338,14 +359,23 @@ static void drop_later_names(struct draft *draft)
 		import_note(draft->im, NULL, ".events: dropped %zu names of later cores", nr);
 }
 
-static bool is_common(const struct draft *draft, u64 code)
+static bool is_common(const struct draft *draft, const struct event *event)
 {
 	const struct xpmu_event_list *common = &draft->table.family->events;
+	bool found = false;
 
-	for (unsigned int i = 0; i < common->nr; i++)
-		if (common->item[i].code == code)
-			return true;
-	return false;
+	for (unsigned int i = 0; i < common->nr; i++) {
+		const struct xpmu_named_event *ours = &common->item[i];
+
+		if (ours->code == event->row.code)
+			found = true;
+		else if (event->row.code < FIRST_OWN_CODE &&
+			 !strcasecmp(ours->name, event->row.name))
+			import_fail(draft->im, &event->record->place,
+				    "%s is 0x%02llx in the architecture, and 0x%02llx here",
+				    ours->name, ours->code, event->row.code);
+	}
+	return found;
 }
 
 /* The family has names for its own. */
@@ -364,7 +394,7 @@ static void keep_own_events(struct draft *draft)
 			import_fail(im, &event->record->place,
 				    "code 0x%02llx has another name at %s:%u", event->row.code,
 				    other->place.file, other->place.line);
-		if (is_common(draft, event->row.code))
+		if (is_common(draft, event))
 			continue;
 
 		if (arm->cpuid == CORTEX_A9 && !strcmp(event->row.name, "EVENT_68"))
