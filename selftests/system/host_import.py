@@ -223,6 +223,17 @@ class Samples(ImportTest):
         self.assertIn("xpmu can use 15 of the 20",
                       self.xpmu("import", self.write(ARM.replace(": 3,\n", ": 20,\n"))).stderr)
 
+    def test_other_releases_of_intels_lists(self):
+        wanted = self.table(self.write(INTEL))
+        fixed = '"EventCode": "0x00", "UMask": "0x01",\n     "Counter": "Fixed counter 0",'
+        self.assertIn(fixed, INTEL)
+        for form in '"UMask": "0x1",', '"EventCode": "0x00", "UMask": "0x01", "Counter": "32",':
+            self.assertEqual(self.table(self.write(INTEL.replace(fixed, form))), wanted)
+
+        done = self.xpmu("import", self.write(INTEL.replace('"Counter": "2"', '"Counter": "8,9"')))
+        self.assertIn(":7: left out PENDING.ALL: the family lacks its counters", done.stderr)
+        self.assertNotIn("PENDING.ALL", done.stdout)
+
     def test_mistakes_have_a_place(self):
         for text, message in [
                 (INTEL[:400], ":8:21: the file ends too early"),

@@ -178,6 +178,17 @@ static void read_fixed_event(struct draft *draft, const struct record *record, c
 	draft_leave_out(draft, record, name, "the family's fixed counters do not have it");
 }
 
+/* Some releases of the lists have no Counter, or number the fixed counters from 32. */
+static bool is_fixed(const struct draft *draft, const struct record *record)
+{
+	u64 codes[2] = {};
+
+	if (strcasestr(record_text(draft->im, record, "Counter") ?: "", "Fixed"))
+		return true;
+	record_numbers(draft->im, record, "EventCode", HEX, 0xff, codes, 2);
+	return !codes[0] && !counter_set(draft, record, "Counter");
+}
+
 static void read_general_event(struct draft *draft, const struct record *record, const char *name)
 {
 	struct intel *intel = draft->own;
@@ -189,6 +200,11 @@ static void read_general_event(struct draft *draft, const struct record *record,
 	if (!nr || record_number(draft->im, record, "UMaskExt", HEX, ~0ULL) ||
 	    flag(draft, record, "Equal")) {
 		draft_leave_out(draft, record, name, "the family lacks its register or field");
+		return;
+	}
+
+	if (!all_counters && record_text(draft->im, record, "Counter")) {
+		draft_leave_out(draft, record, name, "the family lacks its counters");
 		return;
 	}
 
@@ -223,7 +239,7 @@ static void read_events(struct draft *draft)
 
 		errata += record_text(im, record, "Errata") &&
 			  strcmp(record_text(im, record, "Errata"), "0") != 0;
-		if (strcasestr(record_text(im, record, "Counter") ?: "", "Fixed"))
+		if (is_fixed(draft, record))
 			read_fixed_event(draft, record, name);
 		else
 			read_general_event(draft, record, name);
