@@ -305,6 +305,12 @@ class KernelsLists(ImportTest):
             self.assert_has_intels(built, f"new-{name}", lists.events_of(name))
         for folder in folders:
             self.assertTrue(built.plan(f"new-{folder.name}", "{cycles,instructions}")["fits"])
+        # With no LBR, only a record that names the instruction gives level 2.
+        for name, most in [("bonnell", 1), ("westmereex", 1), ("ivytown", 1), ("silvermont", 2),
+                           ("broadwell", 2), ("goldmont", 2), ("icelake", 0), ("elkhartlake", 0)]:
+            self.assertEqual([built.plan(f"new-{name}", "branch-misses:" + "p" * level)["fits"]
+                              for level in (1, 2)], [most >= 1, most >= 2], name)
+        self.assertNotIn("mem-loads", built.events("new-icelake"))
         self.assertEqual(built.events("new-cortex-a57-a72")["L1-dcache-loads"][0], 0x40)
 
         # Haswell's table was written by hand, and is held to the stock driver.

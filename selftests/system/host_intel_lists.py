@@ -106,6 +106,14 @@ class Lists(CommandTest):
                 self.assertGreater(len(events), 120)
                 yield cpu, name, events
 
+    def each_list_with_pebs(self):
+        """The family cannot read the records of CPUs that have TOPDOWN events."""
+        for cpu, name, events in self.each_list():
+            if any(event["EventName"].startswith("TOPDOWN") for event in events):
+                self.assertEqual(self.counters(cpu, [(0xc0, 0, 1)]), [None], name)
+            else:
+                yield cpu, name, events
+
     def test_counters_are_intels(self):
         excused = set()
         for cpu, name, events in self.each_list():
@@ -130,7 +138,7 @@ class Lists(CommandTest):
                 self.assertIn(counter, ours, cpu)
 
     def test_events_with_pebs_can_be_precise(self):
-        for cpu, name, events in self.each_list():
+        for cpu, name, events in self.each_list_with_pebs():
             events = [event for event in events if number(event, "PEBS")]
             asked = [(code_of(event), number(event, "MSRValue"), 2) for event in events]
             self.assertEqual([event["EventName"] for event, ours
@@ -139,7 +147,7 @@ class Lists(CommandTest):
 
     def test_generic_events_can_be_precise_where_their_kin_can(self):
         """The lists mark only some unit masks, and perf's generic events have none."""
-        for cpu, name, events in self.each_list():
+        for cpu, name, events in self.each_list_with_pebs():
             codes = {number(event, "EventCode") for event in events if number(event, "PEBS")}
             if cpu == "nehalem":  # Linux 6.12 too has only 0x02c5 there.
                 codes.remove(0xc5)

@@ -81,7 +81,7 @@ void import_fail(struct import *im, const struct place *place, const char *forma
 	longjmp(im->failure, 1);
 }
 
-static const struct record *first_with(struct import *im, const char *key, const char *prefix)
+const struct record *import_first_with(struct import *im, const char *key, const char *prefix)
 {
 	for (size_t i = 0; i < im->events.nr; i++) {
 		const char *text = record_text(im, &im->events.item[i], key);
@@ -95,7 +95,7 @@ static const struct record *first_with(struct import *im, const char *key, const
 /* Metrics have no event's name, and the other PMUs of a chip have a Unit. */
 static void keep_core_events(struct import *im)
 {
-	const struct record *hybrid = first_with(im, "Unit", "cpu_");
+	const struct record *hybrid = import_first_with(im, "Unit", "cpu_");
 	size_t kept = 0;
 
 	if (hybrid)
@@ -131,18 +131,19 @@ static const struct vendor *vendor_of_identity(const char *pattern)
 
 static const struct vendor *find_vendor(struct import *im, const struct map_row *row)
 {
-	if (first_with(im, "EventName", "PM_"))
+	if (import_first_with(im, "EventName", "PM_"))
 		return &power_vendor;
 	if (row)
 		return vendor_of_identity(row->pattern);
 
-	if (first_with(im, "ArchStdEvent", ""))
+	if (import_first_with(im, "ArchStdEvent", ""))
 		return &arm_vendor;
-	if (!first_with(im, "EventName", ""))
-		return first_with(im, "code", "") ? &arm_vendor : NULL;
-	if (first_with(im, "EventName", "ex_ret_"))
+	if (!import_first_with(im, "EventName", ""))
+		return import_first_with(im, "code", "") ? &arm_vendor : NULL;
+	if (import_first_with(im, "EventName", "ex_ret_"))
 		return &amd_vendor;
-	if (im->heads.nr || first_with(im, "Counter", "") || first_with(im, "SampleAfterValue", ""))
+	if (im->heads.nr || import_first_with(im, "Counter", "") ||
+	    import_first_with(im, "SampleAfterValue", ""))
 		return &intel_vendor;
 	return NULL;
 }

@@ -99,6 +99,9 @@ __printf(2, 3) char *import_format(struct import *im, const char *format, ...);
 /* A copy of @length bytes, less the blanks around them. */
 char *import_trim(struct import *im, const char *text, size_t length);
 
+/* The first event whose @key starts with @prefix, or NULL. */
+const struct record *import_first_with(struct import *im, const char *key, const char *prefix);
+
 /* files.c: read a NULL-terminated array of paths, and what lies beside them in their tree. */
 void import_read_paths(struct import *im, void *paths);
 

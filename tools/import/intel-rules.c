@@ -7,7 +7,9 @@
 
 #include "intel.h"
 
-#define EXACT	(~0ULL)
+#define EXACT		(~0ULL)
+/* The events that count at retirement start here. */
+#define FIRST_RETIRED	0xc0
 
 /* A run of facts that are equal under a mask. */
 struct run {
@@ -92,9 +94,24 @@ static void add_precise(struct intel *intel, struct intel_precise row)
 	((struct intel_precise *)intel->model.precise.item)[intel->model.precise.nr++] = row;
 }
 
-static void draw_precise(struct intel *intel, struct run run)
+/* The lists have PEBS for some unit masks of instructions and branches, but perf asks with none. */
+static bool lacks_generic_row(const struct draft *draft, struct run run)
+{
+	u64 number = run.first->code & EVTSEL_EVENT;
+	bool any = false;
+
+	for (const struct intel_fact *fact = run.first; fact < run.end; fact++) {
+		if (fact->is_precise && fact->code == number)
+			return false;
+		any |= fact->is_precise;
+	}
+	return any && number >= FIRST_RETIRED && covers_common_event(draft, number, EXACT);
+}
+
+static void draw_precise(struct draft *draft, struct run run)
 {
 	bool alike = run.first->code != run.end[-1].code;
+	struct intel *intel = draft->own;
 	const struct intel_fact *last = NULL;
 
 	for (const struct intel_fact *fact = run.first; fact < run.end; fact++)
@@ -106,6 +123,9 @@ static void draw_precise(struct intel *intel, struct run run)
 		return;
 	}
 
+	if (lacks_generic_row(draft, run))
+		add_precise(intel, (struct intel_precise)
+			    INTEL_PEBS_CODE(run.first->code & EVTSEL_EVENT));
 	for (const struct intel_fact *fact = run.first; fact < run.end; fact++) {
 		if (!fact->is_precise || (last && last->code == fact->code))
 			continue;
@@ -135,7 +155,8 @@ void intel_draw_rules(struct draft *draft)
 {
 	struct intel *intel = draft->own;
 	const struct intel_fact *end = intel->facts + intel->nr_facts;
-	size_t room = intel->nr_facts + 1;
+	/* At most one of each for a fact; and in_tx_cp's rule, or a row for a generic event. */
+	size_t room = intel->nr_facts + INTEL_NR_ARCH_EVENTS;
 
 	draft->table.rules.item = import_alloc(draft->im, room, sizeof(struct xpmu_rule));
 	intel->rule_names = import_alloc(draft->im, room, sizeof(*intel->rule_names));
@@ -146,7 +167,7 @@ void intel_draw_rules(struct draft *draft)
 	for (struct run run = { .end = intel->facts }; run.end < end;) {
 		run = run_from(run.end, end, EVTSEL_EVENT);
 		draw_counters(draft, run, EVTSEL_EVENT);
-		draw_precise(intel, run);
+		draw_precise(draft, run);
 	}
 
 	if (draft->table.features & INTEL_HAS_TSX)

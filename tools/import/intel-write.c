@@ -139,8 +139,10 @@ static void write_features(const struct draft *draft)
 	const char *names[3], *text;
 	size_t nr = 0;
 
-	if (features & INTEL_HAS_PEBS)
+	if (features & INTEL_HAS_EVENTING_IP)
 		names[nr++] = "INTEL_HAS_PEBS | INTEL_HAS_EVENTING_IP";
+	else if (features & INTEL_HAS_PEBS)
+		names[nr++] = "INTEL_HAS_PEBS";
 	if (features & INTEL_HAS_ANY_THREAD)
 		names[nr++] = "INTEL_HAS_ANY_THREAD";
 	if (features & INTEL_HAS_TSX)

@@ -219,7 +219,8 @@ static void read_general_event(struct draft *draft, const struct record *record,
 	for (size_t i = 0; i < nr; i++)
 		intel->facts[intel->nr_facts++] = (struct intel_fact){
 			codes[i], record, name, all_counters,
-			flag(draft, record, "PEBS") || flag(draft, record, "Precise"),
+			!intel->has_adaptive_pebs &&
+			(flag(draft, record, "PEBS") || flag(draft, record, "Precise")),
 			record_number(draft->im, record, "PEBS", DECIMAL, 0xff) == PEBS_ONLY,
 			kind_of(draft, record, name),
 		};
@@ -257,6 +258,19 @@ static const struct intel_extra *find_extra(const struct intel *intel, enum inte
 	return NULL;
 }
 
+/*
+ * Haswell brought it, with data addresses, and so did Silvermont, with offcore events but
+ * no load latency. The driver asks the CPU too, but `xpmu plan` has only the table.
+ */
+static bool has_eventing_ip(const struct intel *intel)
+{
+	for (size_t i = 0; i < intel->nr_facts; i++)
+		if (intel->facts[i].kind == INTEL_PEBS_LOAD_ADDRESS ||
+		    intel->facts[i].kind == INTEL_PEBS_STORE_ADDRESS)
+			return true;
+	return find_extra(intel, INTEL_OFFCORE_0) && !find_extra(intel, INTEL_LATENCY);
+}
+
 static void find_features(struct draft *draft)
 {
 	const struct intel *intel = draft->own;
@@ -270,10 +284,11 @@ static void find_features(struct draft *draft)
 			draft->table.features |= INTEL_HAS_TSX;
 	}
 
-	/* The driver takes the second away if the CPU's records have an older format. */
 	for (size_t i = 0; i < intel->nr_facts; i++)
 		if (intel->facts[i].is_precise)
-			draft->table.features |= INTEL_HAS_PEBS | INTEL_HAS_EVENTING_IP;
+			draft->table.features |= INTEL_HAS_PEBS;
+	if (draft->table.features & INTEL_HAS_PEBS && has_eventing_ip(intel))
+		draft->table.features |= INTEL_HAS_EVENTING_IP;
 }
 
 #define SET_FAMILY(variable)	(table->family = &(variable), intel->family = #variable)
@@ -363,7 +378,7 @@ static void add_memory_events(struct draft *draft)
 	const struct intel *intel = draft->own;
 	const struct intel_extra *latency = find_extra(intel, INTEL_LATENCY);
 
-	if (!latency)
+	if (!latency || !(draft->table.features & INTEL_HAS_PEBS))
 		return;
 	draft_event(draft, NULL, "mem-loads", latency->code, SHORTEST_LATENCY);
 
@@ -392,10 +407,11 @@ static void note_the_rest(struct draft *draft)
 		import_note(im, NULL,
 			    ".extras: only bits that listed events use are valid; there may be more");
 	if (draft->table.features & INTEL_HAS_PEBS) {
-		import_note(im, NULL,
-			    ".pebs_counters and .sources are guesses; PEBS works up to Skylake's format");
+		import_note(im, NULL, ".pebs_counters and .sources are guesses");
 		import_note(im, NULL, ".precise_cycles: without it, cycles:p is refused");
 	}
+	if (intel->has_adaptive_pebs)
+		import_note(im, NULL, ".features: no PEBS, for the family cannot read this CPU's");
 	import_note(im, NULL, "the list does not describe the LBR or perf's topdown events");
 }
 
@@ -412,6 +428,9 @@ static void fill(struct draft *draft)
 	table->source = "Intel's perfmon list";
 	table->more_events = true;
 	table->detail = &intel->model;
+
+	/* It came with these events, on Ice Lake and on Tremont. */
+	intel->has_adaptive_pebs = import_first_with(draft->im, "EventName", "TOPDOWN");
 
 	draft_name(draft, NULL);
 	read_events(draft);

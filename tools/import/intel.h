@@ -27,6 +27,7 @@ struct intel_fact {
  * @nr_facts: their number
  * @counters: the general ones, as in a fact
  * @all_counters: the same with SMT off, if the list tells
+ * @has_adaptive_pebs: its records are of a kind that the family cannot read
  * @extras: room for the model's
  * @rule_names: an event that each rule is for
  */
@@ -37,6 +38,7 @@ struct intel {
 	size_t nr_facts;
 	u32 counters;
 	u32 all_counters;
+	bool has_adaptive_pebs;
 	struct intel_extra extras[INTEL_MOST_EXTRAS];
 	const char **rule_names;
 };
