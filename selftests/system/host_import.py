@@ -137,7 +137,8 @@ class Samples(ImportTest):
                          ".events: 1 are called EVENT_XX", "suggests stalled-cycles-frontend",
                          "save the table as events/arm/sample-a1.c"]),
                 ("intel", ["no mapfile.csv names the list", "only xpmu.cpu=intel selects", "the LBR",
-                           ".precise_cycles", "errata for 1 events"]),
+                           ".precise_cycles", "errata for 1 events", "stalled-cycles-backend",
+                           "for prefetches or nodes"]),
                 ("power", ["power.json:3: left out PM_NO_SUCH_PMC: config: "])]:
             said = self.xpmu("import", SAMPLES / f"{sample}.json").stderr
             for text in wanted:
@@ -312,6 +313,9 @@ class KernelsLists(ImportTest):
                               for level in (1, 2)], [most >= 1, most >= 2], name)
         self.assertNotIn("mem-loads", built.events("new-icelake"))
         self.assertEqual(built.events("new-cortex-a57-a72")["L1-dcache-loads"][0], 0x40)
+
+        for name in "L1-dcache-load-misses", "dTLB-load-misses":
+            self.assertEqual(built.events("new-amdzen1")[name], built.events("amd-zen")[name])
 
         # Haswell's table was written by hand, and is held to the stock driver.
         ours, imported = built.events("haswell"), built.events("new-haswell")

@@ -276,6 +276,13 @@ static struct xpmu_map_entry *entry_at(struct draft *draft, size_t offset)
 	return (void *)((char *)&draft->table + offset);
 }
 
+/* Most CPUs have these, so that their lack is worth a word even with no choice to try. */
+static bool is_usual(const struct perf_event_attr *attr)
+{
+	return attr->type == PERF_TYPE_HARDWARE && attr->config != PERF_COUNT_HW_BUS_CYCLES &&
+	       attr->config != PERF_COUNT_HW_REF_CPU_CYCLES;
+}
+
 static void note_unmapped(struct draft *draft, const struct choice *choices, size_t nr)
 {
 	const char *names = "";
@@ -290,7 +297,7 @@ static void note_unmapped(struct draft *draft, const struct choice *choices, siz
 		entry = xpmu_map_entry(&draft->table, &attr);
 		while (i < nr && entry_at(draft, choices[i].entry) != entry)
 			i++;
-		if (i == nr || entry->present)
+		if (entry->present || (i == nr && !is_usual(&attr)))
 			continue;
 
 		xpmu_reason_clear(&name);
@@ -300,6 +307,7 @@ static void note_unmapped(struct draft *draft, const struct choice *choices, siz
 	if (*names)
 		import_note(draft->im, NULL, ".generic and .cache: no event's name suggests%s",
 			    names);
+	import_note(draft->im, NULL, ".cache: see if the CPU has more, for prefetches or nodes");
 }
 
 void draft_choose(struct draft *draft, const struct choice *choices, size_t nr)
