@@ -278,6 +278,7 @@ class Samples(ImportTest):
         self.assert_refused("list.json:2: it is nested more than 16 deep", nested(17))
         self.assert_refused("nested more than 16 deep", self.write("[" * MIB))
         self.assert_refused("more than 8192 events", self.write("[" + "{}," * 8192 + "{}]"))
+        self.assert_refused("more than 65536 objects", self.write("[" + "{}," * 2 * MIB))
 
         full = self.write(INTEL.ljust(8 * MIB))
         self.table(full)

@@ -35,8 +35,9 @@ const struct command import_command = {
 		"a CPU's folder in the kernel's tools/perf/pmu-events; - is standard input.\n"
 		"Identities come from the mapfile.csv above it, or from one given as a FILE.\n\n"
 		"The limits are " TEXT(IMPORT_FILE_MIB) " MiB a file, " TEXT(IMPORT_TOTAL_MIB)
-		" MiB in all, " TEXT(IMPORT_DEPTH) " levels of nesting and\n"
-		TEXT(IMPORT_EVENTS) " events.\n\n"
+		" MiB in all, " TEXT(IMPORT_DEPTH) " levels of nesting,\n"
+		TEXT(IMPORT_OBJECTS) " objects and arrays a file, and " TEXT(IMPORT_EVENTS)
+		" events.\n\n"
 		"  -n, --name NAME    the table's name; by default, the list's\n",
 	.run = run,
 };

@@ -12,6 +12,7 @@
 #define IMPORT_FILE_MIB		8
 #define IMPORT_TOTAL_MIB	32
 #define IMPORT_DEPTH		16
+#define IMPORT_OBJECTS		65536
 #define IMPORT_EVENTS		8192
 
 /* A @line of 0 means the whole file. */

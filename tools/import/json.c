@@ -8,7 +8,7 @@
 static unsigned int *find_objects(struct import *im, const char *file, const char *text,
 				  size_t size)
 {
-	unsigned int *lines, *next, depth = 0;
+	unsigned int *lines, *next, depth = 0, opened = 0;
 	struct place place = { file, 1 };
 	size_t braces = 1;
 	bool quoted = false;
@@ -31,6 +31,10 @@ static unsigned int *find_objects(struct import *im, const char *file, const cha
 			*next++ = place.line;
 		if ((text[i] == '{' || text[i] == '[') && ++depth > IMPORT_DEPTH)
 			import_fail(im, &place, "it is nested more than %d deep", IMPORT_DEPTH);
+		/* Each costs jansson a hundred times the two bytes that it takes here. */
+		if ((text[i] == '{' || text[i] == '[') && ++opened > IMPORT_OBJECTS)
+			import_fail(im, &place, "it has more than %d objects and arrays",
+				    IMPORT_OBJECTS);
 		if ((text[i] == '}' || text[i] == ']') && depth)
 			depth--;
 	}
