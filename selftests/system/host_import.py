@@ -326,11 +326,14 @@ class KernelsLists(ImportTest):
                          {name: ours[name] for name in generic})
 
     def test_identities(self):
-        for folder, ids in [("x86/goldmont", "INTEL_MODEL(0x5c), INTEL_MODEL(0x5f)"),
-                            ("x86/amdzen3", "AMD_MODELS(0x19, 0x00), AMD_MODELS(0x19, 0x20), "),
-                            ("powerpc/power9", "{ PPC_PVR(0x004e) }"),
-                            ("arm64/arm/cortex-a55", "{ ARMV7_MIDR(0x41, 0xd05) }")]:
-            self.assertIn(ids, self.xpmu("import", pmu_events() / folder).stdout)
+        """One that a table has by now is not in the new one, but in a message."""
+        for folder, ids in [("x86/goldmont", {"INTEL_MODEL(0x5c)", "INTEL_MODEL(0x5f)"}),
+                            ("x86/amdzen3", {f"AMD_MODELS(0x19, 0x{n}0)" for n in "0245"}),
+                            ("powerpc/power9", {"PPC_PVR(0x004e)"}),
+                            ("arm64/arm/cortex-a55", {"ARMV7_MIDR(0x41, 0xd05)"})]:
+            done = self.xpmu("import", pmu_events() / folder)
+            self.assertEqual(set(re.findall(r"\w+_(?:MODELS?|PVR|MIDR)\(.*?\)",
+                                            done.stdout + done.stderr)), ids)
 
 
 @unittest.skipUnless(VENDORS.is_dir(), f"the vendors' files are not in {VENDORS}")
