@@ -28,7 +28,8 @@ class E500mc(Batch):
         data, instructions, named = self.counts()
         # Laying out the pages stores to each, and runs it.
         self.assertAlmostEqual(data, 41 * PAGES, delta=41 * PAGES / 200)
-        self.assertAlmostEqual(instructions, PAGES + 300, delta=300)
+        # Code shares the TLB: one page in 128 falls into the set that holds the walk's own.
+        self.assertIn(instructions - PAGES, range(41 * PAGES // 128 + 300))
         self.assertEqual(named, data)
 
     def test_perf_stat_without_root(self):
@@ -39,17 +40,17 @@ class E500mc(Batch):
         """perf record -q -e dTLB-load-misses -d -g -c 97 walker
         perf report -q --no-children -g none -s symbol; perf script -F addr,ip,sym -G | tail -99"""
         loads, stores = (float(re.search(rf"([\d.]+)%.* {symbol}\b", self.said)[1])
-                         for symbol in ("walk_load", "walk_store"))
+                         for symbol in ("walk_loading", "walk_storing"))
         self.assertAlmostEqual(loads / stores, 3, delta=0.05)
-        addresses = re.findall(r"^ *(\w+) +\w+ walk_store$", self.said, re.M)
+        addresses = re.findall(r"^ *(\w+) +\w+ walk_storing$", self.said, re.M)
         self.assertGreater(len(addresses), 90)
         self.assertEqual({address[-3:] for address in addresses}, {"248"})
 
     def test_perf_record_by_frequency(self):
         """perf record -q -a -e dTLB-load-misses:u,iTLB-load-misses -d walker
         perf script -F event,ip,sym"""
-        self.assertRegex(self.said, r"dTLB-load-misses:u: +\w+ walk_load")
-        self.assertIn("iTLB-load-misses", self.said)
+        self.assertRegex(self.said, r"dTLB-load-misses\S* +\w+ walk_loading")
+        self.assertRegex(self.said, r"iTLB-load-misses\S* +\w+ walk_loading")
 
     def test_why_speaks_of_swtlb_alone(self):
         """xpmu why -- perf stat -e cycles,dTLB-load-misses,swtlb/config=4/ true"""
