@@ -49,6 +49,19 @@ static bool is_outlived(const struct follower *follower, const struct thread *th
 	return false;
 }
 
+static bool is_exec(const struct system_call *call)
+{
+	return call->number == SYS_execve || call->number == SYS_execveat;
+}
+
+static bool any_is_in_exec(const struct follower *follower, const struct memory *memory)
+{
+	for_each_thread(thread, follower)
+		if (thread->memory == memory && thread->has_call && is_exec(&thread->call))
+			return true;
+	return false;
+}
+
 static void collect(struct follower *follower, struct thread *thread)
 {
 	if (!scan_of(thread) || thread->memory->collected)
@@ -64,7 +77,7 @@ static void enter_call(struct follower *follower, struct thread *thread, struct 
 	struct system_call *call = &thread->call;
 	struct memory *memory = thread->memory;
 
-	if (call->number == SYS_execve || call->number == SYS_execveat) {
+	if (is_exec(call)) {
 		if (!is_outlived(follower, thread, true)) {
 			before_exec(scan, call);
 			memory->collected = !is_outlived(follower, thread, false);
@@ -171,6 +184,9 @@ static void at_exit(struct follower *follower, struct thread *thread)
 	if (!is_outlived(follower, thread, !alone)) {
 		collect(follower, thread);
 		thread->memory->is_ending = true;
+	} else if (any_is_in_exec(follower, thread->memory)) {
+		/* If that succeeds, there may be no later stop. */
+		collect(follower, thread);
 	}
 	thread->exiting = true;
 }
