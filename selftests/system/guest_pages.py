@@ -211,10 +211,9 @@ class Hot(HotSpots, Pages):
         """sysctl -qw kernel.perf_event_max_sample_rate=1000
            xpmu pages hot --period 101 -- page_user loads >first; grep -A2 ^This first
            $(sed -n 's/.*To mend: //p' first) >/dev/null
-           xpmu pages hot --period 101 -- page_user loads | grep ^This"""
+           xpmu pages hot --period 101 -- page_user loads | grep -ce ^This -e stopped"""
         self.assertRegex(self.said, r"^This report is statistical, and incomplete:\n"
-                                    r"  \d+ times? the kernel stopped sampling .*\n.*\n"
-                                    r"This report is statistical\.\n$")
+                                    r"  \d+ times? the kernel stopped sampling .*\n.*\n1\n$")
 
 
 class HotUnderStock(HotSpots, Pages):
