@@ -53,7 +53,7 @@ class Porting(unittest.TestCase):
     def boot_the_examples(self):
         said = self.boot("perf stat -x, -e '{acme/ticks/,acme/slow_ticks/}' workload\n"
                          "perf record -q -e acme/ticks/ -c 1000003 workload; perf report -q\n"
-                         "dmesg | grep acme")
+                         "dmesg | grep acme", "APPEND=xpmu.acme=1")
         ticks, slow = map(int, re.findall(r"^(\d+),,acme", said, re.M))
         self.assertAlmostEqual(ticks / 400e6, 1, delta=0.01)
         self.assertAlmostEqual(ticks / slow, 16, delta=0.01)

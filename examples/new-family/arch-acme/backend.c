@@ -91,6 +91,9 @@ static int __init acme_probe(void)
 
 	scoped_guard(irqsave)
 		id = acme_read(ACME_ID);
+	if (!id)
+		return 0;
+
 	table = xpmu_pick_table(ACME_BACKEND, "ID", id);
 	if (!table)
 		return 0;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Stands in for the silicon, so that the example runs anywhere. A real port has no such file. */
 #include <linux/hrtimer.h>
+#include <linux/moduleparam.h>
 #include <linux/percpu.h>
 
 #include "device.h"
@@ -16,6 +17,10 @@ struct acme_device {
 	struct hrtimer interrupt;
 	void (*handler)(void);
 };
+
+/* Only on request, for it would take the generic events from the machine's own PMU. */
+static bool fitted;
+module_param_named(acme, fitted, bool, 0444);
 
 static DEFINE_PER_CPU(struct acme_device, devices) = { .reg[ACME_ID] = REVISION };
 
@@ -75,7 +80,7 @@ static enum hrtimer_restart interrupt(struct hrtimer *timer)
 
 u32 acme_read(unsigned int reg)
 {
-	return catch_up()->reg[reg];
+	return fitted ? catch_up()->reg[reg] : 0;
 }
 
 void acme_write(unsigned int reg, u32 value)
