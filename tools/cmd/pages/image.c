@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The file is read and not mapped, so that it can shrink under us without harm. */
-#include <elf.h>
 #include <endian.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <linux/elf.h>
+
 #include "image.h"
 
-#define OWN_BYTE_ORDER	(__BYTE_ORDER == __LITTLE_ENDIAN ? ELFDATA2LSB : ELFDATA2MSB)
-#define LARGEST_TABLE	(1U << 30)
+#define OWN_BYTE_ORDER	(htole16(1) == 1 ? ELFDATA2LSB : ELFDATA2MSB)
+#define LARGEST_TABLE	BIT(30)
 
 struct reader {
 	int fd;
@@ -17,10 +18,58 @@ struct reader {
 	bool wide;
 };
 
-#define ENTRY_SIZE(reader, type)	((reader)->wide ? sizeof(Elf64_##type) : sizeof(Elf32_##type))
-#define FIELD(reader, type, table, i, field)					\
-	((reader)->wide ? (u64)((const Elf64_##type *)(table))[i].field :	\
-			  (u64)((const Elf32_##type *)(table))[i].field)
+#define ENTRY_SIZE(reader, type) \
+	((reader)->wide ? sizeof(struct elf64_##type) : sizeof(struct elf32_##type))
+
+/* These widen a 32-bit file's entries, as far as they are used. */
+static struct elf64_hdr header_of(const struct reader *reader, const void *data)
+{
+	const struct elf32_hdr *narrow = data;
+
+	if (reader->wide)
+		return *(const struct elf64_hdr *)data;
+	return (struct elf64_hdr){
+		.e_machine = narrow->e_machine, .e_phoff = narrow->e_phoff,
+		.e_shoff = narrow->e_shoff, .e_phnum = narrow->e_phnum, .e_shnum = narrow->e_shnum,
+	};
+}
+
+static struct elf64_phdr segment_at(const struct reader *reader, const void *table, u64 i)
+{
+	const struct elf32_phdr *narrow = (const struct elf32_phdr *)table + i;
+
+	if (reader->wide)
+		return ((const struct elf64_phdr *)table)[i];
+	return (struct elf64_phdr){
+		.p_type = narrow->p_type, .p_offset = narrow->p_offset,
+		.p_vaddr = narrow->p_vaddr, .p_memsz = narrow->p_memsz,
+	};
+}
+
+static struct elf64_shdr section_at(const struct reader *reader, const void *table, u64 i)
+{
+	const struct elf32_shdr *narrow = (const struct elf32_shdr *)table + i;
+
+	if (reader->wide)
+		return ((const struct elf64_shdr *)table)[i];
+	return (struct elf64_shdr){
+		.sh_type = narrow->sh_type, .sh_offset = narrow->sh_offset,
+		.sh_size = narrow->sh_size, .sh_link = narrow->sh_link,
+	};
+}
+
+static struct elf64_sym symbol_at(const struct reader *reader, const void *table, u64 i)
+{
+	const struct elf32_sym *narrow = (const struct elf32_sym *)table + i;
+
+	if (reader->wide)
+		return ((const struct elf64_sym *)table)[i];
+	return (struct elf64_sym){
+		.st_name = narrow->st_name, .st_info = narrow->st_info,
+		.st_shndx = narrow->st_shndx, .st_value = narrow->st_value,
+		.st_size = narrow->st_size,
+	};
+}
 
 /* With a zero byte after it; or NULL if the file does not have it all. */
 static void *read_part(const struct reader *reader, u64 offset, u64 size)
@@ -38,22 +87,22 @@ static void *read_part(const struct reader *reader, u64 offset, u64 size)
 	return part;
 }
 
-static void read_segments(const struct reader *reader, const void *header, struct image *image)
+static void read_segments(const struct reader *reader, const struct elf64_hdr *header,
+			  struct image *image)
 {
-	u64 nr = FIELD(reader, Ehdr, header, 0, e_phnum);
-	void *table = read_part(reader, FIELD(reader, Ehdr, header, 0, e_phoff),
-				nr * ENTRY_SIZE(reader, Phdr));
+	u64 nr = header->e_phnum;
+	void *table = read_part(reader, header->e_phoff, nr * ENTRY_SIZE(reader, phdr));
 
 	for (u64 i = 0; table && i < nr; i++) {
-		u64 start = FIELD(reader, Phdr, table, i, p_vaddr);
+		struct elf64_phdr segment = segment_at(reader, table, i);
 
-		if (FIELD(reader, Phdr, table, i, p_type) != PT_LOAD)
+		if (segment.p_type != PT_LOAD)
 			continue;
 		if (!image->loaded.end) {
-			image->loaded.start = start;
-			image->first_offset = FIELD(reader, Phdr, table, i, p_offset);
+			image->loaded.start = segment.p_vaddr;
+			image->first_offset = segment.p_offset;
 		}
-		image->loaded.end = start + FIELD(reader, Phdr, table, i, p_memsz);
+		image->loaded.end = segment.p_vaddr + segment.p_memsz;
 	}
 	free(table);
 }
@@ -81,25 +130,24 @@ static void drop_aliases(struct image *image)
 static void read_symbols(const struct reader *reader, const void *sections, u64 index, bool is_arm,
 			 struct image *image)
 {
-	u64 link = FIELD(reader, Shdr, sections, index, sh_link);
-	u64 size = FIELD(reader, Shdr, sections, index, sh_size);
-	u64 names_size = FIELD(reader, Shdr, sections, link, sh_size);
-	void *table = read_part(reader, FIELD(reader, Shdr, sections, index, sh_offset), size);
+	struct elf64_shdr symbols = section_at(reader, sections, index);
+	struct elf64_shdr names = section_at(reader, sections, symbols.sh_link);
+	void *table = read_part(reader, symbols.sh_offset, symbols.sh_size);
+	u64 nr = symbols.sh_size / ENTRY_SIZE(reader, sym);
 
-	image->names = read_part(reader, FIELD(reader, Shdr, sections, link, sh_offset), names_size);
-	for (u64 i = 0; table && image->names && i < size / ENTRY_SIZE(reader, Sym); i++) {
-		u64 type = ELF32_ST_TYPE(FIELD(reader, Sym, table, i, st_info));
-		u64 section = FIELD(reader, Sym, table, i, st_shndx);
-		u64 name = FIELD(reader, Sym, table, i, st_name);
-		struct range range = { FIELD(reader, Sym, table, i, st_value) };
+	image->names = read_part(reader, names.sh_offset, names.sh_size);
+	for (u64 i = 0; table && image->names && i < nr; i++) {
+		struct elf64_sym symbol = symbol_at(reader, table, i);
+		u64 type = ELF_ST_TYPE(symbol.st_info), name = symbol.st_name;
+		struct range range = { symbol.st_value };
 
 		/* Bit 0 marks Thumb code. */
 		if (is_arm && type == STT_FUNC)
 			range.start &= ~1ULL;
-		range.end = range.start + FIELD(reader, Sym, table, i, st_size);
+		range.end = range.start + symbol.st_size;
 
-		if (type != STT_TLS && section != SHN_UNDEF && section != SHN_ABS &&
-		    size_of(range) && name < names_size && image->names[name])
+		if (type != STT_TLS && symbol.st_shndx != SHN_UNDEF && symbol.st_shndx != SHN_ABS &&
+		    size_of(range) && name < names.sh_size && image->names[name])
 			*APPEND(&image->symbols) = (struct symbol){ range, image->names + name };
 	}
 	free(table);
@@ -107,22 +155,22 @@ static void read_symbols(const struct reader *reader, const void *sections, u64 
 }
 
 /* A stripped file may still have the symbols that it exports. */
-static void read_sections(const struct reader *reader, const void *header, struct image *image)
+static void read_sections(const struct reader *reader, const struct elf64_hdr *header,
+			  struct image *image)
 {
-	u64 nr = FIELD(reader, Ehdr, header, 0, e_shnum), best = nr;
-	void *table = read_part(reader, FIELD(reader, Ehdr, header, 0, e_shoff),
-				nr * ENTRY_SIZE(reader, Shdr));
+	u64 nr = header->e_shnum, best = nr;
+	void *table = read_part(reader, header->e_shoff, nr * ENTRY_SIZE(reader, shdr));
 
 	for (u64 i = 0; table && i < nr; i++) {
-		u64 type = FIELD(reader, Shdr, table, i, sh_type);
+		struct elf64_shdr section = section_at(reader, table, i);
 
-		if (FIELD(reader, Shdr, table, i, sh_link) < nr &&
-		    (type == SHT_SYMTAB || (type == SHT_DYNSYM && best == nr)))
+		if (section.sh_link < nr &&
+		    (section.sh_type == SHT_SYMTAB ||
+		     (section.sh_type == SHT_DYNSYM && best == nr)))
 			best = i;
 	}
 	if (best < nr)
-		read_symbols(reader, table, best,
-			     FIELD(reader, Ehdr, header, 0, e_machine) == EM_ARM, image);
+		read_symbols(reader, table, best, header->e_machine == EM_ARM, image);
 	free(table);
 }
 
@@ -137,7 +185,8 @@ bool is_elf(int fd)
 void read_image(int fd, struct image *image)
 {
 	struct reader reader = { .fd = fd };
-	unsigned char *header;
+	struct elf64_hdr header;
+	unsigned char *start;
 	struct stat64 status;
 
 	*image = (struct image){};
@@ -145,12 +194,13 @@ void read_image(int fd, struct image *image)
 		return;
 
 	reader.size = status.st_size;
-	header = read_part(&reader, 0, sizeof(Elf64_Ehdr));
-	if (!header)
+	start = read_part(&reader, 0, sizeof(header));
+	if (!start)
 		return;
 
-	reader.wide = header[EI_CLASS] == ELFCLASS64;
-	read_segments(&reader, header, image);
-	read_sections(&reader, header, image);
-	free(header);
+	reader.wide = start[EI_CLASS] == ELFCLASS64;
+	header = header_of(&reader, start);
+	free(start);
+	read_segments(&reader, &header, image);
+	read_sections(&reader, &header, image);
 }
