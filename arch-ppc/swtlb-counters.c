@@ -9,7 +9,7 @@
 #include "swtlb-counters.h"
 
 /* Half the range, so that a late interrupt loses nothing. */
-#define FARTHEST	(1 << 30)
+#define FARTHEST	0x40000000
 
 static s32 left_in(const struct swtlb_slot *slot)
 {

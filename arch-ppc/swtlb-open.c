@@ -66,7 +66,7 @@ static bool may_watch(struct task_struct *task)
 	return perfmon_capable();
 }
 
-static int flush(struct perf_event *event, struct xpmu_reason *reason)
+static int flush_target(struct perf_event *event, struct xpmu_reason *reason)
 {
 	struct task_struct *task = event->hw.target;
 
@@ -97,7 +97,7 @@ static bool asks_for_flush(const struct perf_event *event)
 
 int swtlb_open(struct perf_event *event, struct xpmu_reason *reason)
 {
-	int err = asks_for_flush(event) ? flush(event, reason) : 0;
+	int err = asks_for_flush(event) ? flush_target(event, reason) : 0;
 
 	if (err)
 		return err;

@@ -43,7 +43,8 @@ unsigned int swtlb_patience(const struct pt_regs *regs)
 	}
 
 	digest = jhash(regs->gpr, sizeof(regs->gpr), regs->ctr);
-	if (digest != last->digest || ++last->retries > MOST_RETRIES + MOST_PATIENCE - LEAST_PATIENCE)
+	if (digest != last->digest ||
+	    ++last->retries > MOST_RETRIES + MOST_PATIENCE - LEAST_PATIENCE)
 		last->retries = 0;
 	last->digest = digest;
 	return last->retries < MOST_RETRIES ? 0 : LEAST_PATIENCE + last->retries - MOST_RETRIES;

@@ -53,10 +53,11 @@ static bool uses_lbr(struct perf_event *event)
 static int allow_cpu(struct perf_event *event)
 {
 	enum { is_bare = __same_type(perf_allow_cpu, int(void)) };
-	int (*bare)(void) = __builtin_choose_expr(is_bare, perf_allow_cpu, NULL);
-	int (*early)(struct perf_event_attr *attr) =
-		__builtin_choose_expr(is_bare, NULL, perf_allow_cpu);
+	int (*bare)(void);
+	int (*early)(struct perf_event_attr *attr);
 
+	bare = __builtin_choose_expr(is_bare, perf_allow_cpu, NULL);
+	early = __builtin_choose_expr(is_bare, NULL, perf_allow_cpu);
 	return is_bare ? bare() : early(&event->attr);
 }
 

@@ -42,7 +42,7 @@ static inline u32 rol32(u32 word, unsigned int shift)
 
 /* kselftest.h has these two as well. */
 #ifndef ARRAY_SIZE
-#define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
+#define ARRAY_SIZE(array)	(sizeof(array) / sizeof(typeof(*(array))))
 #endif
 #ifndef __printf
 #define __printf(text, args)	__attribute__((__format__(printf, text, args)))

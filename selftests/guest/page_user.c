@@ -195,7 +195,7 @@ static void use_with_child(struct region **common, size_t nr)
 		wait_for(child);
 		return;
 	}
-	use(map("childs", PAGES, ANONYMOUS, -1), 0);
+	use(map("in-child", PAGES, ANONYMOUS, -1), 0);
 	tell();
 	_exit(0);
 }
@@ -222,7 +222,7 @@ static void use_and_destroy(void)
 	write_page(region, 40);
 
 	region = use(map("discarded", PAGES, ANONYMOUS, -1), 0);
-	MUST(!madvise(region->base, SIZE, MADV_DONTNEED) || errno == ENOSYS);
+	MUST(!madvise(region->base, SIZE, MADV_DONTNEED));
 	use(region, 1);
 
 	region = use(map("replaced", PAGES, ANONYMOUS, -1), 0);
@@ -265,14 +265,14 @@ static void everything(void)
 
 	read_page(constants, 20);
 	read_page(constants, 41);
-	for (size_t i = 0; i < sizeof(common) / sizeof(*common); i++)
+	for (size_t i = 0; i < sizeof(common) / sizeof(void *); i++)
 		use(common[i], 4);
 	use(map("later", PAGES, ANONYMOUS, -1), 0);
 	use(map("populated", PAGES, ANONYMOUS | MAP_POPULATE, -1), 0);
 	use(map("later-shared", PAGES, MAP_SHARED | MAP_ANONYMOUS, -1), 0);
 	use_system_calls(buffers);
 	use_threads();
-	use_with_child(common, sizeof(common) / sizeof(*common));
+	use_with_child(common, sizeof(common) / sizeof(void *));
 	use(common[2], 6);
 	use_and_destroy();
 
@@ -462,7 +462,8 @@ int main(int argc, char **argv)
 		const char *name;
 		void (*run)(void);
 	} programs[] = {
-		{ "everything", everything }, { "transparent", transparent }, { "hugetlb", hugetlb },
+		{ "everything", everything }, { "transparent", transparent },
+		{ "hugetlb", hugetlb },
 		{ "many", many }, { "spin", spin }, { "crash", crash }, { "exec", exec },
 		{ "spawn", spawn }, { "churn", churn }, { "own-uffd", own_uffd },
 		{ "loads", loads }, { "stores", stores },

@@ -59,7 +59,8 @@ TEST(each_counter_overflows_on_its_very_miss)
 
 	for (u32 number = 0; number < MISSES; number++) {
 		/* In spells, so that a slot also gets long runs. */
-		unsigned int slot = number & 0x1000 ? draw(SWTLB_SLOTS) : number / 256 % SWTLB_SLOTS;
+		unsigned int slot = number & 0x1000 ? draw(SWTLB_SLOTS) :
+						      number / 256 % SWTLB_SLOTS;
 		u32 due = 0;
 
 		for (unsigned int i = 0; i < XPMU_MAX_COUNTERS; i++)

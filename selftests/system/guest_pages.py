@@ -291,7 +291,8 @@ class SoftwareTlb(HotSpots, Checks, Batch):
 
     def test_full_buffer(self):
         """rm -f ready said; ulimit -l 0; su user -c '
-               page_user loads signal >/dev/null & target=$!; until test -e ready; do sleep 0.1; done
+               page_user loads signal >/dev/null & target=$!
+               until test -e ready; do sleep 0.1; done
                xpmu pages touched --json --pid $target 2>said & sleep 0.1
                kill -STOP $!; kill -USR1 $target; wait $target; kill -CONT $!; wait'"""
         self.assert_missed("lost", "kernel-accesses")

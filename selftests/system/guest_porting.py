@@ -40,7 +40,8 @@ class Porting(unittest.TestCase):
     def ask_offline(self):
         self.shell(f"make {JOBS} CFLAGS=-Werror build/xpmu")
         self.assertEqual(self.shell(f"build/xpmu check {NAME} cortex-a12 acme-1").count(": ok;"), 3)
-        self.assertRegex(self.shell(f"build/xpmu list --cpu {NAME} br_retired"), r"^BR_RETIRED +0x21")
+        self.assertRegex(self.shell(f"build/xpmu list --cpu {NAME} br_retired"),
+                         r"^BR_RETIRED +0x21")
         self.assertIn("PMEVTYPER1", self.shell(f"build/xpmu plan --cpu {NAME} branches,r8"))
         self.assertRegex(self.shell("build/xpmu plan --cpu acme-1 slow_ticks,cycles"),
                          r"SELECT0 +0x1\b(?s:.*)SELECT1 +0x2\b")

@@ -77,7 +77,7 @@ class BesideTheStockDriver(Batch):
 
     def test_it_keeps_the_others(self):
         """cat /sys/bus/event_source/devices/cpu/type
-        for e in cycles:I dTLB-loads:I; do perf stat -vv -e $e true 2>&1 | grep 'failed, error'; done
+        for e in cycles:I dTLB-loads:I; do perf stat -vv -e $e true; done 2>&1 | grep 'failed, er'
         """
         # Once it has mapped an event, it refuses exclude_idle with an errno that is all its own.
         self.assertEqual(self.said.split()[0], "4")

@@ -97,7 +97,8 @@ class Samples(ImportTest):
         hostile["Header"]["Info"] = '*/ "\n#error broke out'
         for i, name in enumerate(['A" }, #error', "A*/", "A\\", "A\n#error", "A??/", "É", "A" * 85,
                                   "instructions", "branch-misses", "LLC_MISSES", "B" * 84]):
-            hostile["Events"].append({"EventName": name, "EventCode": hex(0x60 + i), "Counter": "1"})
+            hostile["Events"].append({"EventName": name, "EventCode": hex(0x60 + i),
+                                      "Counter": "1"})
         tables = {file.stem: self.table(file, name=f"sample-{file.stem}")
                   for file in SAMPLES.iterdir()}
         self.assertNotIn("Marigold", "".join(tables.values()))
@@ -136,9 +137,9 @@ class Samples(ImportTest):
                 ("arm", ["arm.json:17: left out EVENT_C1", "arm.json:18: left out TRACE_ONLY",
                          ".events: 1 are called EVENT_XX", "suggests stalled-cycles-frontend",
                          "save the table as events/arm/sample-a1.c"]),
-                ("intel", ["no mapfile.csv names the list", "only xpmu.cpu=intel selects", "the LBR",
-                           ".precise_cycles", "errata for 1 events", "stalled-cycles-backend",
-                           "for prefetches or nodes"]),
+                ("intel", ["no mapfile.csv names the list", "only xpmu.cpu=intel selects",
+                           "the LBR", ".precise_cycles", "errata for 1 events",
+                           "stalled-cycles-backend", "for prefetches or nodes"]),
                 ("power", ["power.json:3: left out PM_NO_SUCH_PMC: config: "])]:
             said = self.xpmu("import", SAMPLES / f"{sample}.json").stderr
             for text in wanted:

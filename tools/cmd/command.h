@@ -45,7 +45,7 @@ void *allocated(void *memory);
 #define APPEND(array) ({							\
 	__auto_type array_ = (array);						\
 										\
-	array_->item = grow(array_->item, array_->nr, sizeof(*array_->item));	\
+	array_->item = grow(array_->item, array_->nr, sizeof(typeof(*array_->item))); \
 	&array_->item[array_->nr++];						\
 })
 

@@ -95,17 +95,15 @@ const struct record *import_first_with(struct import *im, const char *key, const
 /* Metrics have no event's name, and the other PMUs of a chip have a Unit. */
 static void keep_core_events(struct import *im)
 {
-	const struct record *hybrid = import_first_with(im, "Unit", "cpu_");
 	size_t kept = 0;
-
-	if (hybrid)
-		import_fail(im, &hybrid->place,
-			    "the list is for two kinds of core, and a table describes one");
 
 	for (size_t i = 0; i < im->events.nr; i++) {
 		const struct record *record = &im->events.item[i];
 		const char *unit = record_text(im, record, "Unit");
 
+		if (unit && !strncasecmp(unit, "cpu_", strlen("cpu_")))
+			import_fail(im, &record->place,
+				    "the list is for two kinds of core, and a table describes one");
 		if ((!unit || !strcasecmp(unit, "cpu")) && !record_text(im, record, "MetricExpr"))
 			im->events.item[kept++] = *record;
 	}

@@ -147,9 +147,12 @@ static size_t read_msrs(struct draft *draft, const struct record *record, u64 co
 	if (msrs[0] == msr_of[INTEL_OFFCORE_1])
 		codes[0] = codes[1];
 
-	for (size_t i = 0; i < nr; i++)
-		add_extra(draft, record, codes[i], resource_of(msrs[i]), value);
-	return nr;
+	add_extra(draft, record, codes[0], resource_of(msrs[0]), value);
+	if (nr == 1)
+		return 1;
+
+	add_extra(draft, record, codes[1], resource_of(msrs[1]), value);
+	return 2;
 }
 
 static enum intel_pebs_kind kind_of(const struct draft *draft, const struct record *record,

@@ -46,7 +46,8 @@ static unsigned int in_step(const struct misses *misses, const struct course *co
 		const struct miss *miss = &misses->miss[i];
 		int page = page_at(course, miss->address);
 
-		right += page >= 0 && (!ip || miss->ip == (uintptr_t)ip) && miss->period == period &&
+		right += page >= 0 && (!ip || miss->ip == (uintptr_t)ip) &&
+			 miss->period == period &&
 			 (!i || (page_at(course, miss[-1].address) + period) % course->pages ==
 				(unsigned int)page);
 	}
@@ -317,7 +318,8 @@ TEST(misses_with_interrupts_off_are_sampled_or_owned_up_to)
 static unsigned int with_registers(const char *burst)
 {
 	int fd = event_open(DTLB(KERNEL, .disabled = 1, .sample_period = 1, .sample_regs_intr = 1,
-				 .sample_type = PERF_SAMPLE_ADDR | PERF_SAMPLE_REGS_INTR), NO_GROUP);
+				 .sample_type = PERF_SAMPLE_ADDR | PERF_SAMPLE_REGS_INTR),
+			    NO_GROUP);
 	struct perf_event_mmap_page *ring = ring_map(fd);
 	struct course course = kernels_course();
 	const struct perf_event_header *record;

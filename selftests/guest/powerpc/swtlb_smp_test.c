@@ -18,7 +18,7 @@ static void walk_and_check(int task)
 		walk_counted(fetches, walk_running, &course, 1);
 	}
 
-	printf("# task %d: %llu and %llu of %u\n", task, (unsigned long long)event_count(data),
+	printf("# task %d: %llu and %llu of %lld\n", task, (unsigned long long)event_count(data),
 	       (unsigned long long)event_count(fetches), MANY_PAGES * ROUNDS);
 	MUST(!fflush(stdout));
 	MUST(distance_between((int64_t)event_count(data), MANY_PAGES * ROUNDS) <=

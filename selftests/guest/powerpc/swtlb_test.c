@@ -26,7 +26,7 @@ TEST(data_misses_are_counted)
 {
 	uint64_t loads = count_walk(DTLB(OFF), walk_loading, MANY_PAGES);
 
-	TH_LOG("%llu of %u", (unsigned long long)loads, MANY_PAGES * ROUNDS);
+	TH_LOG("%llu of %lld", (unsigned long long)loads, MANY_PAGES * ROUNDS);
 	EXPECT_MISSES(loads, MANY_PAGES * ROUNDS);
 	EXPECT_MISSES(count_walk(DTLB(OFF), walk_storing, MANY_PAGES), MANY_PAGES * ROUNDS);
 	EXPECT_MISSES(count_walk(SWTLB(0, OFF), walk_loading, MANY_PAGES), MANY_PAGES * ROUNDS);
@@ -36,7 +36,7 @@ TEST(instruction_misses_are_counted)
 {
 	uint64_t fetches = count_walk(ITLB(OFF), walk_running, MANY_PAGES);
 
-	TH_LOG("%llu of %u", (unsigned long long)fetches, MANY_PAGES * ROUNDS);
+	TH_LOG("%llu of %lld", (unsigned long long)fetches, MANY_PAGES * ROUNDS);
 	EXPECT_MISSES(fetches, MANY_PAGES * ROUNDS);
 	EXPECT_MISSES(count_walk(SWTLB(1, OFF), walk_running, MANY_PAGES), MANY_PAGES * ROUNDS);
 }

@@ -15,7 +15,8 @@ static void detach(struct follower *follower, struct thread *thread)
 		return;
 	}
 
-	if (event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK || event == PTRACE_EVENT_CLONE)
+	if (event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK ||
+	    event == PTRACE_EVENT_CLONE)
 		find_or_add_thread(follower, event_message(thread));
 	hide_interruption(thread->id);
 	ptrace(PTRACE_DETACH, thread->id, 0UL, signal_to_deliver(thread->status));
@@ -28,22 +29,22 @@ void let_go(struct follower *follower)
 	u64 deadline = now_in_ms() + PATIENCE_MS;
 	bool waiting = true;
 
-	for_each_thread(thread, follower)
+	for (struct thread *thread = follower->threads; thread; thread = thread->next)
 		if (is_under_way(thread))
 			interrupt(thread);
 
 	while (waiting && now_in_ms() < deadline) {
 		waiting = false;
-		for_each_thread(thread, follower)
+		for (struct thread *thread = follower->threads; thread; thread = thread->next)
 			if (thread->stopped && !thread->gone)
 				detach(follower, thread);
-		for_each_thread(thread, follower)
+		for (struct thread *thread = follower->threads; thread; thread = thread->next)
 			waiting |= is_under_way(thread) && !has_ended(thread->id);
 		if (waiting)
 			await(follower);
 	}
 
-	for_each_thread(thread, follower)
+	for (struct thread *thread = follower->threads; thread; thread = thread->next)
 		thread->gone = true;
 	free_the_gone(follower);
 }
@@ -58,7 +59,8 @@ static void die_of_attaching(pid_t pid, int error)
 	if (error == EPERM && status_number(pid, "Uid", -1) != (long)geteuid())
 		die("cannot trace process %d: it is another user's", pid);
 	if (error == EPERM &&
-	    xpmu_read_line("/proc/sys/kernel/yama/ptrace_scope", scope, sizeof(scope)) && *scope != '0')
+	    xpmu_read_line("/proc/sys/kernel/yama/ptrace_scope", scope, sizeof(scope)) &&
+	    *scope != '0')
 		die("cannot trace process %d: kernel.yama.ptrace_scope is %s", pid, scope);
 	die("cannot trace process %d: %s", pid, strerror(error));
 }

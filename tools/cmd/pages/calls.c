@@ -119,7 +119,8 @@ static struct range heap_of(const struct scan *scan)
 
 	for_each(extent, &scan->space->extents)
 		if (!strcmp(extent->mapping->area.name, HEAP))
-			heap = (struct range){ heap.start ?: extent->range.start, extent->range.end };
+			heap = (struct range){ heap.start ?: extent->range.start,
+					       extent->range.end };
 	return heap;
 }
 
@@ -138,7 +139,8 @@ static void after_brk(struct scan *scan, u64 now)
 	struct range heap = heap_of(scan);
 
 	space_unmap(scan->space, (struct range){ end, heap.end });
-	for_each_extent(extent, scan->space, ((struct range){ 0, end }))
+	for (struct extent *extent = NULL;
+	     next_extent(scan->space, (struct range){ 0, end }, &extent);)
 		start = extent->range.end;
 	if (start < end)
 		scan_arm(scan, (struct range){ start, end });
@@ -185,7 +187,7 @@ static void before_shmdt(struct scan *scan, u64 address)
 
 static void before_mprotect(struct scan *scan, const struct system_call *call)
 {
-	for_each_extent(extent, scan->space, subject_of(call))
+	for (struct extent *extent = NULL; next_extent(scan->space, subject_of(call), &extent);)
 		extent->mapping->area.protection |= (int)call->argument[2] &
 						    (PROT_READ | PROT_WRITE | PROT_EXEC);
 }
@@ -205,16 +207,17 @@ static void before_uffd_register(struct scan *scan, const struct system_call *ca
 	struct range range;
 
 	scan->has_own_uffd = true;
-	if (scan->uffd < 0 || !read_memory(call->thread, call->argument[2], &wanted, sizeof(wanted)))
+	if (scan->uffd < 0 ||
+	    !read_memory(call->thread, call->argument[2], &wanted, sizeof(wanted)))
 		return;
 
 	range = pages_at(wanted.start, wanted.len);
-	for_each_extent(extent, scan->space, range) {
+	for (struct extent *extent = NULL; next_extent(scan->space, range, &extent);) {
 		scan_collect(scan, extent->range);
 		if (extent->mapping->registered)
 			uffd_unregister(scan, extent->range);
 	}
-	for_each_extent(extent, scan->space, range)
+	for (struct extent *extent = NULL; next_extent(scan->space, range, &extent);)
 		extent->mapping->registered = false;
 }
 
@@ -319,7 +322,7 @@ void after_call(struct scan *scan, const struct system_call *call, long result)
 
 static void note_used(struct scan *scan, struct range range)
 {
-	for_each_extent(extent, scan->space, range)
+	for (struct extent *extent = NULL; next_extent(scan->space, range, &extent);)
 		ranges_add(&extent->mapping->used,
 			   widen(overlap(extent->range, range), extent->mapping->area.page_size));
 }
@@ -334,7 +337,8 @@ void note_buffer(struct scan *scan, const struct system_call *call, long result)
 /* Reading a word for the program marks its page, as the kernel's own reading would. */
 static void read_string(pid_t thread, u64 address)
 {
-	for (u64 at = address & -sizeof(long); at < address + LONGEST_ARGUMENT; at += sizeof(long)) {
+	for (u64 at = address & -sizeof(long); at < address + LONGEST_ARGUMENT;
+	     at += sizeof(long)) {
 		size_t skip = at < address ? address - at : 0;
 		char word[sizeof(long)];
 

@@ -40,9 +40,10 @@ static void start(struct follower *follower, struct thread *thread)
 }
 
 /* Whether another thread, of another process if @elsewhere, will go on using its memory. */
-static bool is_outlived(const struct follower *follower, const struct thread *thread, bool elsewhere)
+static bool is_outlived(const struct follower *follower, const struct thread *thread,
+			bool elsewhere)
 {
-	for_each_thread(other, follower)
+	for (struct thread *other = follower->threads; other; other = other->next)
 		if (other != thread && other->memory == thread->memory && !other->exiting &&
 		    !other->gone && (!elsewhere || other->process != thread->process))
 			return true;
@@ -56,7 +57,7 @@ static bool is_exec(const struct system_call *call)
 
 static bool any_is_in_exec(const struct follower *follower, const struct memory *memory)
 {
-	for_each_thread(thread, follower)
+	for (struct thread *thread = follower->threads; thread; thread = thread->next)
 		if (thread->memory == memory && thread->has_call && is_exec(&thread->call))
 			return true;
 	return false;
@@ -84,7 +85,7 @@ static void enter_call(struct follower *follower, struct thread *thread, struct 
 		}
 	} else if (call_needs_quiet(scan, call)) {
 		halt(follower, memory);
-		/* The call might be waiting for the thread that serves the program's userfaultfd. */
+		/* The call might wait for the thread that serves the program's userfaultfd. */
 		memory->holder = scan->has_own_uffd ? NULL : thread;
 		follower->report->missed[MISSED_THREADS] += scan->has_own_uffd && memory->users > 1;
 		memory->holds++;
@@ -227,8 +228,8 @@ static void resume(struct follower *follower, struct thread *thread, bool in_ker
 	if (is_group_stop(thread->status))
 		ptrace(PTRACE_LISTEN, thread->id, 0UL, 0UL);
 	else
-		ptrace(follower->watching || in_kernel ? PTRACE_SYSCALL : PTRACE_CONT, thread->id, 0UL,
-		       signal_to_deliver(thread->status));
+		ptrace(follower->watching || in_kernel ? PTRACE_SYSCALL : PTRACE_CONT,
+		       thread->id, 0UL, signal_to_deliver(thread->status));
 }
 
 static void serve(struct follower *follower, struct thread *thread)
@@ -253,7 +254,7 @@ static void serve(struct follower *follower, struct thread *thread)
 
 static struct thread *next_to_serve(const struct follower *follower)
 {
-	for_each_thread(thread, follower)
+	for (struct thread *thread = follower->threads; thread; thread = thread->next)
 		if (thread->stopped && thread->memory &&
 		    (!thread->memory->holder || thread->memory->holder == thread))
 			return thread;
@@ -262,7 +263,7 @@ static struct thread *next_to_serve(const struct follower *follower)
 
 static bool any_holds(const struct follower *follower)
 {
-	for_each_thread(thread, follower)
+	for (struct thread *thread = follower->threads; thread; thread = thread->next)
 		if (thread->memory && thread->memory->holder)
 			return true;
 	return false;
@@ -271,7 +272,7 @@ static bool any_holds(const struct follower *follower)
 /* A child whose parent was killed in the act is never announced. */
 static void adopt_orphans(struct follower *follower)
 {
-	for_each_thread(thread, follower) {
+	for (struct thread *thread = follower->threads; thread; thread = thread->next) {
 		bool has_parent = false;
 		pid_t parent;
 
@@ -280,9 +281,10 @@ static void adopt_orphans(struct follower *follower)
 
 		parent = thread->id != thread->process ? thread->process :
 			 (pid_t)status_number(thread->id, "PPid", 0);
-		for_each_thread(other, follower)
+		for (struct thread *other = follower->threads; other; other = other->next)
 			has_parent |= other->memory && !other->exiting &&
-				      (other->process == parent || other->in_kernel || other->stopped);
+				      (other->process == parent || other->in_kernel ||
+				       other->stopped);
 		if (!has_parent)
 			move_to(follower, thread, new_memory(follower, thread->process));
 	}
@@ -298,7 +300,7 @@ static void begin_watching(struct follower *follower)
 {
 	follower->watching = true;
 	follower->reclaimed_before = pages_reclaimed();
-	for_each_thread(thread, follower)
+	for (struct thread *thread = follower->threads; thread; thread = thread->next)
 		if (needs_start(follower, thread) && may_run(thread, thread->memory))
 			interrupt(thread);
 }
@@ -342,7 +344,7 @@ void follow_target(struct report *report, const struct scanner *scanner)
 
 	follow(&follower);
 	end_interval(&follower.interval);
-	for_each_thread(thread, &follower)
+	for (struct thread *thread = follower.threads; thread; thread = thread->next)
 		if (thread->memory && !thread->exiting && !thread->gone)
 			collect(&follower, thread);
 	let_go(&follower);

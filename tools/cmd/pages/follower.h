@@ -79,9 +79,6 @@ struct follower {
 	u64 reclaimed_before;
 };
 
-#define for_each_thread(each, follower)							\
-	for (struct thread *each = (follower)->threads; (each); (each) = (each)->next)
-
 /* threads.c */
 struct thread *find_thread(const struct follower *follower, pid_t id);
 struct thread *find_or_add_thread(struct follower *follower, pid_t id);

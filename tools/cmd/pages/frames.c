@@ -84,7 +84,8 @@ bool is_idle(u64 frame)
 
 	if (idle.block != head / BLOCK) {
 		idle.block = head / BLOCK;
-		if (pread64(bitmap, &idle.bits, sizeof(u64), (off64_t)(idle.block * sizeof(u64))) <= 0)
+		if (pread64(bitmap, &idle.bits, sizeof(u64),
+			    (off64_t)(idle.block * sizeof(u64))) <= 0)
 			idle.bits = idle_flags(idle.block);
 	}
 	return idle.bits & BIT_ULL(head % BLOCK);

@@ -253,7 +253,8 @@ static bool works(const struct request *request __always_unused, struct xpmu_rea
 {
 	if (HAVE_REMOTE && access(IDLE_BITMAP, F_OK))
 		return xpmu_refuse(why_not, false,
-				   "there is no " IDLE_BITMAP "; it needs CONFIG_IDLE_PAGE_TRACKING");
+				   "there is no %s; it needs CONFIG_IDLE_PAGE_TRACKING",
+				   IDLE_BITMAP);
 	return scanner_works(&scanner, why_not);
 }
 

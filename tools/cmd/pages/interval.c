@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <signal.h>
+#include <stdatomic.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/time.h>
@@ -11,7 +12,7 @@
 
 #define TICK_MS	20
 
-static volatile sig_atomic_t interrupted;
+static atomic_bool interrupted;
 static pid_t command_pid;
 
 static void note_signal(int signal)
@@ -93,7 +94,8 @@ void begin_interval(struct interval *interval)
 	interval->began = now_in_ms() ?: 1;
 	tick(request->duration_ms);
 	if (!request->command && !request->duration_ms)
-		fprintf(stderr, "xpmu: watching process %d until it ends, or Ctrl-C\n", request->pid);
+		fprintf(stderr, "xpmu: watching process %d until it ends, or Ctrl-C\n",
+			request->pid);
 }
 
 bool interval_is_over(const struct interval *interval)

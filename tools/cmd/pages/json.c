@@ -48,7 +48,8 @@ static json_t *symbol_array(struct mapping *mapping, enum mode mode)
 						       "start", hexadecimal(symbol->range.start),
 						       "end", hexadecimal(symbol->range.end),
 						       "pages", number(symbol->pages), "samples",
-						       mode == HOT ? number(symbol->weight) : NULL));
+						       mode == HOT ? number(symbol->weight) :
+								     NULL));
 	free(symbols.item);
 	return array;
 }
@@ -82,7 +83,8 @@ static json_t *ranking_array(struct places places)
 		json_array_append_new(array, json_pack("{s:o, s:o, s:o, s:o}",
 						       "address", hexadecimal(place->range.start),
 						       "samples", number(place->weight),
-						       "symbol", name_string(place->symbol), "mapping",
+						       "symbol", name_string(place->symbol),
+						       "mapping",
 						       name_string(place->mapping->area.name)));
 	free(places.item);
 	return array;
@@ -113,7 +115,8 @@ static json_t *missed_array(const struct report *report)
 		if (report->missed[kind])
 			json_array_append_new(array, json_pack("{s:s, s:o, s:s, s:s, s:s}",
 							       "kind", why->kind,
-							       "count", number(report->missed[kind]),
+							       "count",
+							       number(report->missed[kind]),
 							       "unit", why->unit,
 							       "reason", why->reason,
 							       "remedy", why->remedy));

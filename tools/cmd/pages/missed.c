@@ -41,8 +41,7 @@ const struct explanation explanations[NR_MISSED] = {
 		"throttled", "time",
 		"the kernel stopped sampling until its next tick",
 		/* The rate cannot be set while the percentage is 0. */
-		"sysctl -w kernel.perf_cpu_time_max_percent=25 "
-		"kernel.perf_event_max_sample_rate=100000000 kernel.perf_cpu_time_max_percent=0",
+		"sysctl -w kernel.perf_cpu_time_max_percent=25 kernel.perf_event_max_sample_rate=100000000 kernel.perf_cpu_time_max_percent=0",
 	},
 	[MISSED_KERNEL] = {
 		"kernel-accesses", "event",

@@ -129,7 +129,8 @@ bool open_uffd(struct scan *scan)
 
 bool uffd_register(struct scan *scan, struct range range)
 {
-	struct uffdio_register request = { { range.start, size_of(range) }, UFFDIO_REGISTER_MODE_WP };
+	struct uffdio_register request = { { range.start, size_of(range) },
+					   UFFDIO_REGISTER_MODE_WP };
 
 	if (!ioctl(scan->uffd, UFFDIO_REGISTER, &request))
 		return true;

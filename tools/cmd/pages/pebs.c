@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * hot, from Intel's precise samples, under either driver. The events are from Intel's perfmon lists.
+ * hot, from Intel's precise samples, under either driver. The events are from its perfmon lists.
  *
  * Before Haswell, no event for TLB misses has a data address. A slow load has one, and says whether
  * it missed the TLB; and a store's can be worked out, since the sample has the registers.

@@ -34,21 +34,31 @@ struct tally {
 	size_t nr_tidy;
 };
 
+/* One turn, to declare @each. If the body breaks out, .inside stays set. */
+#define with_item(each)									\
+	for (__auto_type const each = (each##_at.inside = true,				\
+				       &each##_at.of->item[each##_at.i]);		\
+	     each##_at.inside; each##_at.inside = false)
+
 #define for_each(each, array)								\
-	for (typeof(*(array)->item) *each = (array)->item;				\
-	     (each) && (each) < (array)->item + (array)->nr; (each)++)
+	for (struct { typeof(array) of; size_t i; bool inside; } each##_at = { array };	\
+	     !each##_at.inside && each##_at.i < each##_at.of->nr; each##_at.i++)	\
+		with_item(each)
 
 #define SORT(array, compare) ({								\
 	__auto_type sorted_ = (array);							\
 											\
 	if (sorted_->nr)								\
-		qsort(sorted_->item, sorted_->nr, sizeof(*sorted_->item), compare);	\
+		qsort(sorted_->item, sorted_->nr, sizeof(typeof(*sorted_->item)), compare); \
 })
 
 /* In a sorted array: the index of the first item whose @field is above @value, or .nr. */
-#define FIRST_ABOVE(array, field, value)						\
-	first_above((array)->item, (array)->nr, sizeof(*(array)->item),			\
-		    offsetof(typeof(*(array)->item), field), value)
+#define FIRST_ABOVE(array, field, value) ({						\
+	__auto_type searched_ = (array);						\
+											\
+	first_above(searched_->item, searched_->nr, sizeof(*searched_->item),		\
+		    offsetof(typeof(*searched_->item), field), value);			\
+})
 
 size_t first_above(const void *items, size_t nr, size_t size, size_t field, u64 value);
 

@@ -135,7 +135,7 @@ static void make_up_mapping(struct space *space, u64 address)
 	const struct range piece = page_around(address, UNKNOWN_PIECE);
 	struct area area = { piece, .page_size = BASE_PAGE, .name = UNKNOWN };
 
-	for_each_extent(extent, space, piece) {
+	for (struct extent *extent = NULL; next_extent(space, piece, &extent);) {
 		if (extent->range.start < address)
 			area.range.start = extent->range.end;
 		else
@@ -170,7 +170,7 @@ static bool is_programs(const struct space *space, const struct sample *sample, 
 {
 	if ((sample->head.header.misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_USER)
 		return address < -UNKNOWN_PIECE;
-	return mode != HOT && next_extent(space, NULL, (struct range){ address, END_OF_MEMORY });
+	return mode != HOT && first_extent(space, (struct range){ address, END_OF_MEMORY });
 }
 
 void take_sample(struct report *report, const struct source *source, const struct sample *sample)

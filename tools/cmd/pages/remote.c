@@ -86,8 +86,9 @@ static bool gives_up_when_stopped(long number)
 {
 	static const long numbers[] = {
 		SYS_epoll_wait, SYS_epoll_pwait, SYS_epoll_pwait2, SYS_rt_sigtimedwait, SYS_semop,
-		SYS_semtimedop, SYS_io_getevents, SYS_accept, SYS_accept4, SYS_connect, SYS_recvfrom,
-		SYS_recvmsg, SYS_recvmmsg, SYS_sendto, SYS_sendmsg, SYS_sendmmsg, SYS_read, SYS_write,
+		SYS_semtimedop, SYS_io_getevents, SYS_accept, SYS_accept4, SYS_connect,
+		SYS_recvfrom, SYS_recvmsg, SYS_recvmmsg, SYS_sendto, SYS_sendmsg, SYS_sendmmsg,
+		SYS_read, SYS_write,
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
@@ -251,7 +252,7 @@ bool end_remote_calls(int *status)
 long remote_call(pid_t thread __always_unused, long number __always_unused,
 		 u64 first __always_unused, u64 second __always_unused, u64 third __always_unused)
 {
-	return -ENOSYS;
+	return -EOPNOTSUPP;
 }
 
 bool end_remote_calls(int *status __always_unused)

@@ -107,7 +107,7 @@ static void trim(const struct space *space, struct mapping *mapping)
 	if (!mapping->live)
 		return;
 
-	for_each_extent(extent, space, mapping->area.range)
+	for (struct extent *extent = NULL; next_extent(space, mapping->area.range, &extent);)
 		if (extent->mapping == mapping)
 			cover(&hull, extent->range);
 	for_each(range, &mapping->used)
@@ -135,7 +135,8 @@ static void settle_doubts(struct report *report, struct mapping *mapping)
 
 static int by_start(const void *one, const void *other)
 {
-	const struct mapping *a = *(struct mapping *const *)one, *b = *(struct mapping *const *)other;
+	const struct mapping *a = *(struct mapping *const *)one;
+	const struct mapping *b = *(struct mapping *const *)other;
 
 	return order(a->area.range.start, b->area.range.start) ?: order(a->live, b->live);
 }

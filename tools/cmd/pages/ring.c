@@ -44,7 +44,8 @@ bool map_rings(struct rings *rings)
 	u64 most = lesser(MOST_IN_ALL, free_kib * 1024 / SHARE_OF_MEMORY);
 
 	for (size_t size = LARGEST_RING; size >= BASE_PAGE; size /= 2)
-		if (((u64)size * rings->nr <= most || size <= SMALL_RING) && map_with_size(rings, size))
+		if (((u64)size * rings->nr <= most || size <= SMALL_RING) &&
+		    map_with_size(rings, size))
 			return true;
 	return false;
 }
@@ -68,8 +69,11 @@ static u64 time_of(const struct perf_event_header *record)
 /* The kernel keeps the positions in a long, so it does not matter if a read of 64 bits is torn. */
 static void empty_ring(struct rings *rings, const struct ring *ring)
 {
-	size_t tail = ring->control->data_tail, head = *(volatile u64 *)&ring->control->data_head;
+	size_t tail = ring->control->data_tail, head;
 
+	/* An atomic load of 64 bits would need libatomic on 32-bit PowerPC. */
+	__atomic_signal_fence(__ATOMIC_SEQ_CST);
+	head = ring->control->data_head;
 	__atomic_thread_fence(__ATOMIC_ACQUIRE);
 	while (tail != head) {
 		struct perf_event_header header, *record;
@@ -79,7 +83,8 @@ static void empty_ring(struct rings *rings, const struct ring *ring)
 		copy_out(ring, tail, record, header.size);
 		tail += header.size;
 
-		*APPEND(&rings->queue) = (struct queued){ time_of(record), rings->serial++, record };
+		*APPEND(&rings->queue) = (struct queued){ time_of(record), rings->serial++,
+							  record };
 		rings->latest = greater(rings->latest, time_of(record));
 	}
 	__atomic_thread_fence(__ATOMIC_SEQ_CST);

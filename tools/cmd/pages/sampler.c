@@ -83,7 +83,8 @@ void say_why_refused(struct xpmu_reason *text, int error)
 	xpmu_say(text, "its event was refused: %s", strerror(error));
 	if ((error == EACCES || error == EPERM) &&
 	    xpmu_read_line("/proc/sys/kernel/perf_event_paranoid", level, sizeof(level)))
-		xpmu_say(text, "; kernel.perf_event_paranoid is %s, and it needs 2 or less, or root",
+		xpmu_say(text,
+			 "; kernel.perf_event_paranoid is %s, and it needs 2 or less, or root",
 			 level);
 	else
 		xpmu_say(text, "; `xpmu why` may say more");
@@ -149,7 +150,8 @@ static void open_on_cpu(struct sampler *sampler, const struct threads *threads, 
 		has_ring = true;
 
 		for (unsigned int i = 0; i < recipe->nr_sources; i++) {
-			if (add_event(sampler, &recipe->source[i], *thread, cpu) >= 0 || errno == ESRCH)
+			if (add_event(sampler, &recipe->source[i], *thread, cpu) >= 0 ||
+			    errno == ESRCH)
 				continue;
 			if (!recipe->source[i].optional && !is_absence(errno))
 				die_of_opening(sampler, errno);
@@ -288,7 +290,7 @@ static void check_target(struct sampler *sampler)
 	int status = 0;
 
 	if (sampler->report->request.command ? waitpid(interval->pid, &status, WNOHANG) > 0 :
-					       has_ended(interval->pid) && !any_thread_of(interval->pid))
+	    has_ended(interval->pid) && !any_thread_of(interval->pid))
 		note_end_of_target(interval, status);
 }
 
@@ -338,7 +340,8 @@ static void count_losses(struct sampler *sampler)
 	for (unsigned int i = 0; i < sampler->recipe->nr_sources; i++)
 		ran = greater(ran, running[i]);
 	for (unsigned int i = 0; i < sampler->recipe->nr_sources; i++)
-		missed[MISSED_EVENT] += (sampler->refused & BIT(i)) || (!running[i] && ran > TICK_NS);
+		missed[MISSED_EVENT] += (sampler->refused & BIT(i)) ||
+					(!running[i] && ran > TICK_NS);
 	missed[MISSED_LOST] = greater(missed[MISSED_LOST], lost);
 	missed[MISSED_UNSAMPLED] = greater(missed[MISSED_UNSAMPLED], unsampled);
 }

@@ -32,7 +32,8 @@ static bool is_a_drivers(const struct area *area)
 {
 	static const char *const memory[] = { "/dev/shm/", "/dev/zero", "/dev/hugepages" };
 	static const char *const drivers[] = {
-		"/dev/", "/sys/", "/proc/", "/[aio]", "/dmabuf", "/secretmem", "anon_inode:", "socket:",
+		"/dev/", "/sys/", "/proc/", "/[aio]", "/dmabuf", "/secretmem",
+		"anon_inode:", "socket:",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(memory); i++)
@@ -62,7 +63,8 @@ void scan_arm(struct scan *scan, struct range range)
 
 	look(scan, range, &areas);
 	for_each(area, &areas) {
-		for_each_extent(extent, scan->space, area->range) {
+		for (struct extent *extent = NULL;
+		     next_extent(scan->space, area->range, &extent);) {
 			struct area part = *area;
 
 			part.range = overlap(extent->range, area->range);
@@ -81,7 +83,7 @@ void scan_collect(struct scan *scan, struct range range)
 {
 	int usable = scan->scanner->sees_reads ? ~PROT_NONE : PROT_WRITE;
 
-	for_each_extent(extent, scan->space, range) {
+	for (struct extent *extent = NULL; next_extent(scan->space, range, &extent);) {
 		struct mapping *mapping = extent->mapping;
 		struct range part = overlap(extent->range, range);
 

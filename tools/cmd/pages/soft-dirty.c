@@ -36,14 +36,18 @@ static bool has_huge_pages(const struct scan *scan, u64 address)
 	       area_figure(scan->thread, address, "ShmemPmdMapped");
 }
 
+static struct range whole_blocks_of(struct range range)
+{
+	return (struct range){ (range.start + HUGE_PAGE - 1) & -HUGE_PAGE, range.end & -HUGE_PAGE };
+}
+
 /* Any whole, aligned block may be one huge page, if the area has some. */
 static void sift_huge_pages(const struct scan *scan, struct mapping *mapping, struct ranges *found)
 {
 	struct ranges blocks = {};
 
 	for_each(range, found)
-		ranges_add(&blocks, (struct range){ (range->start + HUGE_PAGE - 1) & -HUGE_PAGE,
-						    range->end & -HUGE_PAGE });
+		ranges_add(&blocks, whole_blocks_of(*range));
 
 	if (blocks.nr && has_huge_pages(scan, blocks.item->start)) {
 		for_each(block, &blocks)
@@ -62,8 +66,8 @@ static void collect(struct scan *scan, struct mapping *mapping, struct range ran
 		sift_huge_pages(scan, mapping, &walk.found);
 
 	for_each(found, &walk.found)
-		ranges_add(is_hugetlb(mapping) ? &mapping->uncertain[DOUBT_HUGETLB] : &mapping->used,
-			   *found);
+		ranges_add(is_hugetlb(mapping) ? &mapping->uncertain[DOUBT_HUGETLB] :
+						 &mapping->used, *found);
 	free(walk.found.item);
 	scan->minds_reclaim |= mapping->area.shared;
 }

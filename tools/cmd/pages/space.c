@@ -22,7 +22,7 @@ static int open_if_elf(const char *path, u64 inode)
 	if (stat64(path, &status) || !S_ISREG(status.st_mode) || status.st_ino != inode)
 		return -1;
 
-	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_LARGEFILE);
+	fd = open64(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	if (fd < 0 || is_elf(fd))
 		return fd;
 	close(fd);
@@ -61,20 +61,29 @@ static struct file *file_of(pid_t process, const struct area *area)
 	return file;
 }
 
-struct extent *next_extent(const struct space *space, struct extent *after, struct range within)
+static struct extent *extent_if_within(const struct space *space, size_t i, struct range within)
 {
-	size_t i = after ? (size_t)(after - space->extents.item) + 1 :
-			   FIRST_ABOVE(&space->extents, range.end, within.start);
-
 	if (i >= space->extents.nr || !size_of(overlap(space->extents.item[i].range, within)))
 		return NULL;
 	return &space->extents.item[i];
 }
 
+struct extent *first_extent(const struct space *space, struct range within)
+{
+	return extent_if_within(space, FIRST_ABOVE(&space->extents, range.end, within.start),
+				within);
+}
+
+bool next_extent(const struct space *space, struct range within, struct extent **extent)
+{
+	*extent = *extent ? extent_if_within(space, *extent - space->extents.item + 1, within) :
+			    first_extent(space, within);
+	return *extent;
+}
+
 struct mapping *mapping_at(const struct space *space, u64 address)
 {
-	const struct extent *extent = next_extent(space, NULL,
-						  (struct range){ address, address + 1 });
+	const struct extent *extent = first_extent(space, (struct range){ address, address + 1 });
 
 	return extent ? extent->mapping : NULL;
 }
@@ -103,7 +112,7 @@ void space_unmap(struct space *space, struct range range)
 {
 	struct extent *extent;
 
-	while ((extent = next_extent(space, NULL, range))) {
+	while ((extent = first_extent(space, range))) {
 		const struct extent old = *extent;
 
 		space->extents.nr--;
@@ -189,7 +198,7 @@ void space_map(struct space *space, const struct area *area)
 	u64 unknown_from = rest.start;
 	const struct extent *extent;
 
-	while ((extent = next_extent(space, NULL, rest))) {
+	while ((extent = first_extent(space, rest))) {
 		struct range common = overlap(extent->range, rest);
 
 		if (goes_on_as(extent->mapping, area, common)) {

@@ -71,11 +71,9 @@ struct space {
 	} extents;
 };
 
-#define for_each_extent(extent, space, within)						\
-	for (struct extent *extent = next_extent(space, NULL, within); (extent);	\
-	     (extent) = next_extent(space, extent, within))
-
-struct extent *next_extent(const struct space *space, struct extent *after, struct range within);
+struct extent *first_extent(const struct space *space, struct range within);
+/* Step to the next, or from NULL to the first. */
+bool next_extent(const struct space *space, struct range within, struct extent **extent);
 struct mapping *mapping_at(const struct space *space, u64 address);
 
 /* Note that @area exists. What is known of it already stays as it is. */

@@ -54,7 +54,7 @@ static struct range cell(const struct mapping *mapping, u64 index)
 /* Only the whole gets the darkest shade. */
 static char shade(u64 part, u64 whole)
 {
-	return SHADES[part * (strlen(SHADES) - 1) / whole];
+	return SHADES[whole ? part * (strlen(SHADES) - 1) / whole : 0];
 }
 
 /* With a @hottest cell, it shows samples; otherwise the share of the pages that were used. */

@@ -9,7 +9,7 @@
 
 struct thread *find_thread(const struct follower *follower, pid_t id)
 {
-	for_each_thread(thread, follower)
+	for (struct thread *thread = follower->threads; thread; thread = thread->next)
 		if (thread->id == id && !thread->gone)
 			return thread;
 	return NULL;
@@ -125,7 +125,7 @@ static unsigned int count_running(const struct follower *follower, const struct 
 {
 	unsigned int count = 0;
 
-	for_each_thread(thread, follower)
+	for (struct thread *thread = follower->threads; thread; thread = thread->next)
 		count += may_run(thread, memory);
 	return count;
 }
@@ -134,7 +134,7 @@ void halt(struct follower *follower, const struct memory *memory)
 {
 	u64 deadline = now_in_ms() + PATIENCE_MS;
 
-	for_each_thread(thread, follower)
+	for (struct thread *thread = follower->threads; thread; thread = thread->next)
 		if (may_run(thread, memory))
 			interrupt(thread);
 

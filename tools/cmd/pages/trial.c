@@ -22,7 +22,8 @@ static unsigned int run_trial(struct scan *scan, char *pages)
 	scan_collect(scan, range);
 	mapping = mapping_at(scan->space, range.start);
 	for (int i = 0; mapping && i < NR_TRIAL_PAGES; i++)
-		if (ranges_within(&mapping->used, page_around(range.start + i * BASE_PAGE, BASE_PAGE)))
+		if (ranges_within(&mapping->used,
+				  page_around(range.start + i * BASE_PAGE, BASE_PAGE)))
 			found |= BIT(i);
 	return found;
 }
@@ -53,12 +54,14 @@ bool scanner_works(const struct scanner *scanner, struct xpmu_reason *why_not)
 	if (access("/proc/self/pagemap", F_OK))
 		return xpmu_refuse(why_not, false, "it needs /proc, with CONFIG_PROC_PAGE_MONITOR");
 	if (!scan_open(&scan, scanner))
-		return xpmu_refuse(why_not, false, "%s; it needs %s", strerror(errno), scanner->needs);
+		return xpmu_refuse(why_not, false, "%s; it needs %s", strerror(errno),
+				   scanner->needs);
 
 	scan.space = add_space(&report, getpid(), getppid());
 	works = passes_trial(&scan);
 	scan_close(&scan);
 	free_report(&report);
-	return works || xpmu_refuse(why_not, false, "it gave the wrong pages in a trial; it needs %s",
+	return works || xpmu_refuse(why_not, false,
+				    "it gave the wrong pages in a trial; it needs %s",
 				    scanner->needs);
 }

@@ -59,18 +59,21 @@ void flush_tlb(void)
 }
 
 /* In one piece of assembly, which has no use for the stack. */
-#define WALK(course, rounds, access)							\
-	asm volatile("1:	mr 9, %[first]\n"						\
-		     "	mtctr %[pages]\n"							\
-		     "2:" access "\n"								\
-		     "	add 9, 9, %[step]\n"							\
-		     "	bdnz 2b\n"								\
-		     "	addic. %[left], %[left], -1\n"						\
-		     "	bne 1b"									\
-		     : [left] "+&r" (rounds)							\
-		     : [first] "r" ((course)->start + WALK_OFFSET), [pages] "r" ((course)->pages), \
-		       [step] "r" ((course)->page_size)					\
-		     : "r0", "r9", "ctr", "cr0", "xer", "memory")
+#define WALK(route, rounds, access) ({						\
+	const struct course *course_ = (route);					\
+										\
+	asm volatile("1:	mr 9, %[first]\n"					\
+		     "	mtctr %[pages]\n"						\
+		     "2:" access "\n"							\
+		     "	add 9, 9, %[step]\n"						\
+		     "	bdnz 2b\n"							\
+		     "	addic. %[left], %[left], -1\n"					\
+		     "	bne 1b"								\
+		     : [left] "+&r" (rounds)						\
+		     : [first] "r" (course_->start + WALK_OFFSET),			\
+		       [pages] "r" (course_->pages), [step] "r" (course_->page_size)	\
+		     : "r0", "r9", "ctr", "cr0", "xer", "memory");			\
+})
 
 __attribute__((__noinline__)) void walk_loading(const struct course *course, unsigned int rounds)
 {
@@ -85,8 +88,9 @@ __attribute__((__noinline__)) void walk_storing(const struct course *course, uns
 
 void walk_running(const struct course *course, unsigned int rounds)
 {
-	void (*run)(void) = (void (*)(void))(course->start + WALK_OFFSET);
+	void (*run)(void);
 
+	run = (typeof(run))(course->start + WALK_OFFSET);
 	while (rounds--)
 		run();
 }

@@ -14,7 +14,7 @@
 #define WALK_OFFSET	0x248U
 
 /* An e500mc's TLB has 512 entries. Some of them outlast even a walk of this many pages. */
-#define MANY_PAGES	4096U
+#define MANY_PAGES	4096LL
 /* It has room for this many, and for the rest of a test. */
 #define FEW_PAGES	128U
 
@@ -25,7 +25,11 @@
 #define FLUSH		2
 
 /* Within 0.5% */
-#define EXPECT_MISSES(count, expected)	EXPECT_NEAR(count, expected, (expected) / 200)
+#define EXPECT_MISSES(count, expected) do {				\
+	uint64_t misses_ = (expected);					\
+									\
+	EXPECT_NEAR(count, misses_, misses_ / 200);			\
+} while (0)
 
 /* Resident pages, each of which holds code that goes on to the next. */
 struct course {
