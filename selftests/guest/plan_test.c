@@ -354,8 +354,6 @@ static bool runs_as_planned(const struct xpmu_pass *pass, bool system_wide)
 
 static const char *disagreement(struct group *group, const struct xpmu_answer *answer)
 {
-	if (plan_status(group) != !answer->fits)
-		return "the command's status is not the library's verdict";
 	if (runs_as_given(group, false) != (answer->fits && !answer->reordered))
 		return "the kernel's verdict differs";
 	if (answer->fits && (answer->nr_passes != 1 || answer->passes[0]->nr_events != group->nr))
@@ -413,6 +411,9 @@ TEST_F_TIMEOUT(plan, agrees_with_the_kernel, 6000)
 		answer = xpmu_ask(model, group.text, group.system_wide ? XPMU_SYSTEM_WIDE : 0,
 				  NULL);
 		wrong = answer ? disagreement(&group, answer) : "it does not parse";
+		/* Starting a program is most of the time that a group takes. */
+		if (!wrong && i % 10 == 0 && plan_status(&group) != !answer->fits)
+			wrong = "the command's status is not the library's verdict";
 		ASSERT_FALSE(wrong)
 			TH_LOG("%s%s: %s", group.system_wide ? "-a " : "", group.text, wrong);
 
