@@ -5,6 +5,15 @@
 #define PERIOD		1000003ULL
 #define CLIENT		"/sys/kernel/debug/xpmu_client"
 
+/* QEMU ignores POWER's filters, and xpmu would withhold the samples that fall in a tick. */
+#ifdef __powerpc__
+#define WHERE_COUNTED	.exclude_hv = 1
+#define MOST_IN_TICKS	4
+#else
+#define WHERE_COUNTED	USER
+#define MOST_IN_TICKS	0
+#endif
+
 static void set_period(int fd, uint64_t period)
 {
 	MUST(!ioctl(fd, PERF_EVENT_IOC_PERIOD, &period));
@@ -12,7 +21,7 @@ static void set_period(int fd, uint64_t period)
 
 TEST(one_sample_for_each_period)
 {
-	int fd = event_open(CYCLES(USER, OFF, SAMPLED, .sample_period = PERIOD), NO_GROUP);
+	int fd = event_open(CYCLES(WHERE_COUNTED, OFF, SAMPLED, .sample_period = PERIOD), NO_GROUP);
 	struct perf_event_mmap_page *ring = ring_map(fd);
 	struct tally tally;
 
@@ -21,7 +30,8 @@ TEST(one_sample_for_each_period)
 
 	EXPECT_GT(tally.samples, 50);
 	EXPECT_EQ((uint64_t)tally.samples, event_count(fd) / PERIOD);
-	EXPECT_EQ(tally.in_spin, tally.samples);
+	EXPECT_EQ(tally.in_spin + tally.in_kernel, tally.samples);
+	EXPECT_LE(tally.in_kernel, MOST_IN_TICKS);
 	EXPECT_EQ(tally.period_sum, tally.samples * PERIOD);
 }
 
@@ -45,7 +55,7 @@ TEST(period_longer_than_the_counter)
 	struct perf_event_mmap_page *ring = ring_map(fd);
 
 	while (event_count(fd) < period - 100 * MILLION)
-		spin(10 * MILLION);
+		spin(20 * MILLION);
 	EXPECT_EQ(ring_tally(ring).samples, 0);
 
 	while (event_count(fd) < period + MILLION)
@@ -171,7 +181,7 @@ TEST(no_sample_is_lost_at_a_context_switch)
 
 TEST(two_events_sample_at_once)
 {
-	int fast = event_open(CYCLES(USER, SAMPLED, .sample_period = PERIOD), NO_GROUP);
+	int fast = event_open(CYCLES(WHERE_COUNTED, SAMPLED, .sample_period = PERIOD), NO_GROUP);
 	int slow = event_open(INSTRUCTIONS(USER, SAMPLED, .sample_period = 30 * PERIOD), NO_GROUP);
 	struct perf_event_mmap_page *fast_ring = ring_map(fast), *slow_ring = ring_map(slow);
 

@@ -4,12 +4,12 @@
 
 static __attribute__((__noinline__)) void three_quarters(void)
 {
-	spin_inline(30 * MILLION);
+	stride_inline(30 * MILLION);
 }
 
 static __attribute__((__noinline__)) void one_quarter(void)
 {
-	spin_inline(10 * MILLION);
+	stride_inline(10 * MILLION);
 }
 
 int main(void)

@@ -48,7 +48,7 @@ class Westmere(Batch):
         self.assert_profile()
 
     def test_precise_branches_are_all_on_branches(self):
-        """perf record -q -e branches:upp -c 100003 workload; perf script -F misc,ip,sym,symoff"""
+        """perf record -q -e branches:upp -c 3001 workload; perf script -F misc,ip,sym,symoff"""
         places = re.findall(r"(?:three_quarters|one_quarter)\+0x\w+", self.said)
         self.assertGreater(len(places), 1900)
         self.assertEqual(len(set(places)), 2, set(places))

@@ -8,17 +8,22 @@
 #include "system.h"
 #include "work.h"
 
-#define SPIN_BYTES	48
+#define LONGEST_TIGHT	(10 * MILLION)
 
-__attribute__((__noinline__)) void spin(uint64_t instructions)
+/* No choice here is a branch, so that the overhead is the same for any length. */
+__attribute__((__noinline__, __section__("spin_text"))) void spin(uint64_t instructions)
 {
+	uint64_t if_long = (int64_t)(LONGEST_TIGHT - instructions) >> 63;
+	unsigned long strides = (instructions - 2) / LONG_ROUND & if_long, chain = 1;
+
+	instructions -= (uint64_t)strides * LONG_ROUND;
+	asm volatile(JUMP " 2f\n" STRIDE_LOOP : "+r" (strides), "+r" (chain) : : CLOBBERED);
 	spin_inline(instructions);
 }
 
 int is_in_spin(uint64_t address)
 {
-	/* The low bit of a Thumb function's address is not part of it. */
-	return address - ((uintptr_t)spin & ~1UL) < SPIN_BYTES;
+	return address >= (uintptr_t)__start_spin_text && address < (uintptr_t)__stop_spin_text;
 }
 
 void spin_counted(int fd, uint64_t instructions)
