@@ -8,10 +8,11 @@ obj-$(CONFIG_XPMU) += xpmu.o
 
 # Pure: these build for the host too.
 xpmu-y := $(addprefix core/, check.o claims.o conflict.o map.o names.o plan.o reason.o \
-			     request.o retry.o solver.o table.o)
+			     request.o retry.o solver.o table.o unit.o)
 # The perf driver
-xpmu-y += $(addprefix core/, event.o explain.o log.o overflow.o pmu.o poll.o power.o \
-			     roster.o sched.o selftest.o shared.o sysfs.o)
+xpmu-y += $(addprefix core/, counter.o event.o explain.o group.o keep.o log.o overflow.o \
+			     pick.o pmu.o poll.o power.o roster.o sched.o selftest.o \
+			     shared.o sysfs.o)
 
 xpmu-$(CONFIG_XPMU_ARM) += $(call xpmu-objects,events/arm/*) \
 			   $(addprefix arch-armv7/, family.o family-armv6.o armv6-counters.o \
@@ -27,6 +28,14 @@ xpmu-$(CONFIG_XPMU_X86) += $(call xpmu-objects,events/x86/*) \
 						  amd-counters.o intel-counters.o intel-probe.o \
 						  intel-sysfs.o lbr.o memory.o nmi.o pebs.o probe.o \
 						  rewind.o)
+
+# These families' tables are init data, and core/keep.c copies those that are needed.
+# LTO leaves no sections to rename.
+ifndef CONFIG_LTO
+xpmu-init-tables := $(filter $(addprefix events/, arm/% ppc/% ppc32/% x86/%),$(xpmu-y))
+$(addprefix $(obj)/,$(xpmu-init-tables)): $(src)/core/init-data.sh
+$(addprefix $(obj)/,$(xpmu-init-tables)): cmd_cc_o_c += ; $(CONFIG_SHELL) $(src)/core/init-data.sh $@
+endif
 
 ifdef CONFIG_XPMU_SELFTESTS
 xpmu-y += selftests/kernel/client.o

@@ -75,17 +75,15 @@ u32 armv7_event_type(const struct xpmu_family *family, u8 number, unsigned int e
 	       (excluded & XPMU_USER ? TYPE_U : 0) | (counted & XPMU_HV ? TYPE_NSH : 0);
 }
 
-static int offer(struct xpmu_mapping *mapping, u8 code)
+static inline int offer(struct xpmu_mapping *mapping, u8 code)
 {
 	bool cycle_counter = code == ARMV7_CCNT;
-	struct xpmu_option option = {
-		.code = code,
-		.config = armv7_event_type(mapping->unit->table->family, cycle_counter ? 0 : code,
-					   mapping->excluded),
-		.counters = cycle_counter ? BIT(ARMV7_CYCLE_COUNTER) : ARMV7_EVENT_COUNTERS,
-	};
+	u32 counters = cycle_counter ? BIT(ARMV7_CYCLE_COUNTER) : ARMV7_EVENT_COUNTERS;
+	u32 type = armv7_event_type(mapping->unit->table->family, cycle_counter ? 0 : code,
+				    mapping->excluded);
+	struct xpmu_option *option = xpmu_begin_option(mapping, code, type, counters);
 
-	return xpmu_offer(mapping, &option);
+	return option ? xpmu_offer(mapping, option) : xpmu_refuse_more_options(mapping);
 }
 
 /* Where event 0x11 exists, cycles can be counted on any counter. */
@@ -94,7 +92,7 @@ static int decode(struct xpmu_mapping *mapping, u64 code)
 	bool cycles = code == ARMV7_CCNT || code == CPU_CYCLES;
 	int err = offer(mapping, code);
 
-	if (err || !cycles || !xpmu_table_event(mapping->unit->table, CPU_CYCLES))
+	if (err || !cycles || xpmu_unit_misses(mapping->unit, CPU_CYCLES))
 		return err;
 	return offer(mapping, code == ARMV7_CCNT ? CPU_CYCLES : ARMV7_CCNT);
 }

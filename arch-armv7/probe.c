@@ -20,6 +20,8 @@
 #define PMUV2		2
 #define NOT_ARMS	0xf
 
+#define ANY_PMUV1	"armv7-pmuv1"
+
 #define ARM_OPS(version)			\
 	.reset		= version##_reset,	\
 	.pause		= version##_pause,	\
@@ -45,6 +47,8 @@ struct identity {
 	u32 midr;
 	u32 counters;
 };
+
+static atomic_t nodes_probed;
 
 int arm_stand_aside(const struct device_node *node, const char *why)
 {
@@ -80,13 +84,13 @@ static const struct xpmu_table *pick_table(struct device_node *node,
 	const char *backend = identity->is_arm11 ? ARMV6_BACKEND : ARMV7_BACKEND;
 	const struct xpmu_table *table = xpmu_pick_table(backend, "MIDR", identity->midr);
 
-	if (!table && !identity->is_arm11 && !xpmu_table_by_id(backend, identity->midr))
+	if (!table && !identity->is_arm11 && !xpmu_keep_table_by_id(backend, identity->midr))
 		pr_info("xpmu.cpu=armv7 would count the events that all ARMv7 cores have\n");
 	if (!table || !table->family->filters || identity->has_filters)
 		return table;
 
 	if (!strcmp(table->name, "armv7"))
-		return xpmu_table_by_name("armv7-pmuv1");
+		return xpmu_keep_table_by_name(ANY_PMUV1);
 	arm_stand_aside(node, "the table has privilege filters, and this core has none");
 	return NULL;
 }
@@ -148,6 +152,8 @@ static int arm_probe(struct platform_device *pdev)
 	pmu->xpmu.pmu.parent = &pdev->dev;
 
 	err = arm_find_irqs(pmu, pdev) ?: identify(&pmu->xpmu, node);
+	if (err != -EPROBE_DEFER)
+		atomic_inc(&nodes_probed);
 	if (err)
 		return err;
 
@@ -185,17 +191,14 @@ static struct platform_driver arm_driver = {
 	},
 };
 
-static bool __init have_node(void)
+static int __init count_nodes(void)
 {
 	struct device_node *node;
+	int nr = 0;
 
-	for_each_matching_node(node, arm_nodes) {
-		if (of_device_is_available(node)) {
-			of_node_put(node);
-			return true;
-		}
-	}
-	return false;
+	for_each_matching_node(node, arm_nodes)
+		nr += of_device_is_available(node);
+	return nr;
 }
 
 static int __init arm_init(void)
@@ -203,7 +206,7 @@ static int __init arm_init(void)
 	if (!xpmu_enabled())
 		return 0;
 
-	if (!have_node())
+	if (!count_nodes())
 		pr_info("standing aside on MIDR 0x%08x: the device tree has no ARM11 or ARMv7 PMU node\n",
 			read_cpuid_id());
 	return platform_driver_register(&arm_driver);
@@ -211,3 +214,25 @@ static int __init arm_init(void)
 
 /* Before the stock drivers. On some SoCs (AM335x) the device itself comes much later. */
 subsys_initcall_sync(arm_init);
+
+static void __init read_midr(void *midr)
+{
+	*(u32 *)midr = read_cpuid_id();
+}
+
+/* By the time that such a device comes, the init data will be gone. */
+static int __init keep_tables_for_late_nodes(void)
+{
+	unsigned int cpu;
+	u32 midr;
+
+	if (!xpmu_enabled() || atomic_read(&nodes_probed) >= count_nodes())
+		return 0;
+
+	for_each_online_cpu(cpu)
+		if (!smp_call_function_single(cpu, read_midr, &midr, true))
+			xpmu_keep_table_by_id(is_arm11() ? ARMV6_BACKEND : ARMV7_BACKEND, midr);
+	xpmu_keep_table_by_name(ANY_PMUV1);
+	return 0;
+}
+late_initcall(keep_tables_for_late_nodes);

@@ -12,131 +12,174 @@
 /* These have no selector, so one may count on while the other is in use. */
 #define FIXED_COUNTERS	PPC_PMCS(5, 6)
 
+/* An SPR's number is part of the instruction, so loops over registers are unrolled. */
+#define NR_PMCS		6
+
 /* This also withdraws an alert. */
-static void freeze(const struct ppc_cpu *cpu)
+void ppc_freeze(const struct ppc_cpu *cpu)
 {
 	ppc_write(PPC_MMCR0, cpu->family->idle.mmcr[PPC_MMCR0] | PPC_FC);
 }
 
 /* MMCR0 is for ppc_resume(), and so is turning marking on. */
-static void write_image(struct ppc_cpu *cpu, const struct ppc_image *image, bool all)
+static inline void write_image(struct ppc_cpu *cpu, const struct ppc_image *image, bool all)
 {
-	for (u32 todo = cpu->family->mmcrs & ~BIT(PPC_MMCR0); todo;) {
-		unsigned int i = xpmu_pop_bit(&todo);
+	u32 mmcrs = cpu->family->mmcrs;
 
-		if (all || image->mmcr[i] != cpu->image.mmcr[i])
+#pragma GCC unroll 4
+	for (unsigned int i = PPC_MMCR1; i < PPC_NR_MMCRS; i++)
+		if (mmcrs & BIT(i) && (all || image->mmcr[i] != cpu->image.mmcr[i]))
 			ppc_write(i, image->mmcr[i] & ~(i == PPC_MMCRA ? PPC_SAMPLE_ENABLE : 0));
-	}
 	cpu->image = *image;
 }
 
-static void load(struct ppc_cpu *cpu, unsigned int counter, u32 value)
+static void load(struct ppc_cpu *cpu, u32 counters, const u64 *values)
 {
-	if (cpu->free_running & BIT(counter))
-		cpu->base[counter] = value;
-	else
-		ppc_write(PPC_PMC1 + counter, value);
+	cpu->fresh |= counters;
+	for (u32 todo = counters & cpu->free_running; unlikely(todo);) {
+		unsigned int counter = xpmu_pop_bit(&todo);
+
+		cpu->base[counter] = values[counter];
+	}
+
+	counters &= ~cpu->free_running;
+#pragma GCC unroll 6
+	for (unsigned int counter = 0; counter < NR_PMCS; counter++)
+		if (counters & BIT(counter))
+			ppc_write(PPC_PMC1 + counter, (u32)values[counter]);
 }
 
 static void clear_counters(struct ppc_cpu *cpu, u32 counters)
 {
-	while (counters)
-		load(cpu, xpmu_pop_bit(&counters), 0);
+	static const u64 zeros[PPC_MAX_PMCS];
+
+	load(cpu, counters, zeros);
 }
 
-void ppc_reset(struct ppc_cpu *cpu, const struct xpmu_unit *unit)
+void ppc_reset(const struct xpmu_unit *unit)
 {
+	struct ppc_cpu *cpu = ppc_this_cpu();
+
 	*cpu = (struct ppc_cpu){
 		.unit = unit,
 		.family = ppc_family_of(unit),
 		.free_running = unit->table->no_sampling,
 	};
-	freeze(cpu);
+	ppc_freeze(cpu);
 	write_image(cpu, &cpu->family->idle, true);
 	clear_counters(cpu, unit->counters);
 	ppc_set_in_use(false);
 }
 
 /* Switch the bases from values to offsets, with a @sign of -1, or back. */
-static void rebase(struct ppc_cpu *cpu, int sign)
+static inline void rebase(struct ppc_cpu *cpu, int sign)
 {
-	for (u32 todo = cpu->free_running & cpu->running; todo;) {
+	for (u32 todo = cpu->free_running & cpu->running; unlikely(todo);) {
 		unsigned int counter = xpmu_pop_bit(&todo);
 
 		cpu->base[counter] += sign * (u32)ppc_read(PPC_PMC1 + counter);
 	}
 }
 
-void ppc_pause(struct ppc_cpu *cpu)
+/* The alert has usually frozen the counters. The sampling registers must stay as they are. */
+static inline void pause_in_interrupt(struct ppc_cpu *cpu)
 {
+	u64 mmcr0 = ppc_read(PPC_MMCR0);
+
+	cpu->counting = false;
+	if (unlikely(!(mmcr0 & PPC_FC))) {
+		ppc_write(PPC_MMCR0, mmcr0 | PPC_FC);
+		ppc_synchronize();
+	}
+	rebase(cpu, 1);
+}
+
+void ppc_pause(void)
+{
+	struct ppc_cpu *cpu = ppc_this_cpu();
 	u64 mmcr0 = 0;
 
+	if (cpu->serving) {
+		if (cpu->counting)
+			pause_in_interrupt(cpu);
+		return;
+	}
+
 	/* An interrupt between the test and the change would rebase a second time. */
-	if (cpu->free_running & cpu->running && !cpu->serving)
+	if (unlikely(cpu->free_running & cpu->running))
 		ppc_mask_interrupt();
 	if (!cpu->counting)
 		return;
 
 	cpu->counting = false;
-	if (cpu->serving || cpu->image.user_owned)
+	if (unlikely(cpu->image.user_owned))
 		mmcr0 = ppc_read(PPC_MMCR0);
-
-	if (!cpu->serving)
-		freeze(cpu);
-	else if (!(mmcr0 & PPC_FC))
-		ppc_write(PPC_MMCR0, mmcr0 | PPC_FC);
+	ppc_freeze(cpu);
 	rebase(cpu, 1);
 	ppc_synchronize();
 
-	if (cpu->image.mmcr[PPC_MMCRA] & PPC_SAMPLE_ENABLE && !cpu->serving)
+	if (cpu->image.mmcr[PPC_MMCRA] & PPC_SAMPLE_ENABLE)
 		ppc_write(PPC_MMCRA, cpu->image.mmcr[PPC_MMCRA] & ~PPC_SAMPLE_ENABLE);
-	if (cpu->image.user_owned)
+	if (unlikely(cpu->image.user_owned))
 		ppc_take_from_task(mmcr0, cpu->family->isa);
 }
 
-static bool has_overflowed(const struct ppc_cpu *cpu)
+static inline bool any_is_negative(u32 counters)
 {
-	for (u32 todo = cpu->running & ~cpu->free_running; todo;)
-		if (ppc_read(PPC_PMC1 + xpmu_pop_bit(&todo)) & NEGATIVE)
-			return true;
-	return false;
+	u32 values = 0;
+
+#pragma GCC unroll 6
+	for (unsigned int counter = 0; counter < NR_PMCS; counter++)
+		if (counters & BIT(counter))
+			values |= ppc_read(PPC_PMC1 + counter);
+	return values & NEGATIVE;
 }
 
-void ppc_resume(struct ppc_cpu *cpu)
+static inline void thaw(struct ppc_cpu *cpu, u64 mmcr0)
 {
-	u32 alerting = cpu->running & ~cpu->free_running;
-	u64 mmcr0;
-
-	if (!cpu->serving)
-		ppc_mask_interrupt();
-	if (cpu->counting || !cpu->running)
-		return;
-
-	mmcr0 = cpu->image.mmcr[PPC_MMCR0] | PPC_PMAE | PPC_FCECE |
-		(alerting & PPC_PMC(1) ? PPC_PMC1CE : 0) |
-		(alerting & ~PPC_PMC(1) ? PPC_PMCJCE : 0);
-
-	/* The pause may have withdrawn an alert, and some CPUs raise one only on the edge. */
-	if (cpu->image.user_owned)
-		mmcr0 = ppc_lend_to_task(mmcr0, &cpu->image, cpu->family->isa);
-	else if (!cpu->serving && has_overflowed(cpu))
-		ppc_raise_interrupt();
-
 	ppc_synchronize();
 	cpu->counting = true;
+	cpu->fresh = 0;
 	rebase(cpu, -1);
 	ppc_write(PPC_MMCR0, mmcr0);
 	if (cpu->image.mmcr[PPC_MMCRA] & PPC_SAMPLE_ENABLE)
 		ppc_write(PPC_MMCRA, cpu->image.mmcr[PPC_MMCRA]);
 }
 
-void ppc_rest(struct ppc_cpu *cpu)
+static noinline_for_stack void resume_for_task(struct ppc_cpu *cpu)
 {
-	u64 mmcra = cpu->family->idle.mmcr[PPC_MMCRA];
+	thaw(cpu, ppc_lend_to_task(cpu->mmcr0, &cpu->image, cpu->family->isa));
+}
+
+void ppc_resume(void)
+{
+	struct ppc_cpu *cpu = ppc_this_cpu();
+	u32 suspects;
+
+	if (!cpu->serving)
+		ppc_mask_interrupt();
+	if (cpu->counting || !cpu->running)
+		return;
+
+	if (unlikely(cpu->image.user_owned)) {
+		resume_for_task(cpu);
+		return;
+	}
+
+	/* The pause may have withdrawn an alert, and some CPUs raise one only on the edge. */
+	suspects = cpu->serving ? 0 : cpu->running & ~cpu->free_running & ~cpu->fresh;
+	if (suspects && any_is_negative(suspects))
+		ppc_raise_interrupt();
+	thaw(cpu, cpu->mmcr0);
+}
+
+void ppc_rest(void)
+{
+	struct ppc_cpu *cpu = ppc_this_cpu();
 
 	/* The branch history slows POWER10 down, and marking must end too. */
 	if (cpu->image.branches || cpu->image.mmcr[PPC_MMCRA] & PPC_SAMPLE_ENABLE)
-		ppc_write(PPC_MMCRA, mmcra);
+		ppc_write(PPC_MMCRA, cpu->family->idle.mmcr[PPC_MMCRA]);
 
 	/* Any task can read these, and they may hold the kernel's or another task's addresses. */
 	if (cpu->family->isa) {
@@ -150,78 +193,80 @@ void ppc_rest(struct ppc_cpu *cpu)
 	ppc_set_in_use(false);
 }
 
-void ppc_program(struct ppc_cpu *cpu, const struct xpmu_plan *plan, u32 config, u32 value,
-		 u32 toggled)
+static u64 counting_mmcr0(const struct ppc_cpu *cpu)
+{
+	u32 alerting = cpu->running & ~cpu->free_running;
+
+	return cpu->image.mmcr[PPC_MMCR0] | PPC_PMAE | PPC_FCECE |
+	       (alerting & PPC_PMC(1) ? PPC_PMC1CE : 0) | (alerting & ~PPC_PMC(1) ? PPC_PMCJCE : 0);
+}
+
+static noinline_for_stack void configure(struct ppc_cpu *cpu, const struct xpmu_plan *plan,
+					 u32 loaded)
 {
 	bool rested = !cpu->running, was_lent = cpu->image.user_owned;
-	struct ppc_image image;
+	struct ppc_image *image = &cpu->next;
 
 	if (rested)
 		ppc_set_in_use(true);
 
-	if (config | toggled) {
-		ppc_build_image(&image, cpu->unit, plan, plan->running);
-		image.mmcr[PPC_MMCRA] |= cpu->family->sampling_mmcra;
-		/* An EBB handler can read the history too. */
-		if ((image.branches && !cpu->image.branches) || (image.user_owned && !was_lent))
-			ppc_clear_branches();
-		/* An EBB handler may have changed any of them. */
-		write_image(cpu, &image, rested || was_lent);
-		cpu->running = plan->running;
-	}
-
-	for (u32 todo = value | (toggled & plan->running & FIXED_COUNTERS); todo;) {
-		unsigned int counter = xpmu_pop_bit(&todo);
-
-		load(cpu, counter, plan->value[counter]);
-	}
+	ppc_build_image(image, cpu->unit, plan, plan->running);
+	image->mmcr[PPC_MMCRA] |= cpu->family->sampling_mmcra;
+	/* An EBB handler can read the history too. */
+	if ((image->branches && !cpu->image.branches) || (image->user_owned && !was_lent))
+		ppc_clear_branches();
+	/* An EBB handler may have changed any of them. */
+	write_image(cpu, image, rested || was_lent);
+	cpu->running = plan->running;
+	cpu->mmcr0 = counting_mmcr0(cpu);
 
 	/* ppc_ack() would clear these, but with EBB an alert goes to the task. */
-	if (cpu->image.user_owned && !was_lent)
+	if (unlikely(image->user_owned) && !was_lent)
 		clear_counters(cpu, cpu->unit->counters & ~plan->running);
+	load(cpu, loaded, plan->value);
 }
 
-u64 ppc_read_counter(const struct ppc_cpu *cpu, unsigned int counter)
+void ppc_program(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled)
 {
+	if (config | toggled)
+		configure(ppc_this_cpu(), plan, value | (toggled & plan->running & FIXED_COUNTERS));
+	else
+		load(ppc_this_cpu(), value, plan->value);
+}
+
+u64 ppc_read_pmc(unsigned int counter)
+{
+	return ppc_read(PPC_PMC1 + counter);
+}
+
+u64 ppc_read_counter(unsigned int counter)
+{
+	const struct ppc_cpu *cpu = ppc_this_cpu();
+
 	if (!(cpu->free_running & BIT(counter)))
-		return ppc_read(PPC_PMC1 + counter);
+		return ppc_read_pmc(counter);
 
 	/* An interrupt would pause the PMU, and so change what the base means. */
 	ppc_mask_interrupt();
-	return (u32)(cpu->base[counter] + (cpu->counting ? ppc_read(PPC_PMC1 + counter) : 0));
+	return (u32)(cpu->base[counter] + (cpu->counting ? ppc_read_pmc(counter) : 0));
 }
 
-u32 ppc_ack(struct ppc_cpu *cpu)
+u32 ppc_ack(void)
 {
+	struct ppc_cpu *cpu = ppc_this_cpu();
 	u32 negative = 0;
 
-	for (u32 todo = cpu->unit->counters & ~cpu->free_running; todo;) {
-		unsigned int counter = xpmu_pop_bit(&todo);
+#pragma GCC unroll 6
+	for (unsigned int counter = 0; counter < NR_PMCS; counter++) {
+		u32 value = ppc_read(PPC_PMC1 + counter);
 
-		cpu->sampled[counter] = ppc_read(PPC_PMC1 + counter);
-		if (cpu->sampled[counter] & NEGATIVE)
-			negative |= BIT(counter);
+		cpu->sampled[counter] = value;
+		negative |= value / NEGATIVE << counter;
 	}
+	negative &= cpu->unit->counters & ~cpu->free_running;
 
 	/* They would raise the alert again. The core reloads a counter that it left negative. */
-	clear_counters(cpu, negative & ~cpu->running);
+	if (unlikely(negative & ~cpu->running))
+		clear_counters(cpu, negative & ~cpu->running);
 	return negative & cpu->running;
-}
-
-bool ppc_begin_interrupt(struct ppc_cpu *cpu)
-{
-	/* It is a replay of one from before the task got the PMU. */
-	if (cpu->image.user_owned)
-		return false;
-
-	cpu->serving = true;
-	ppc_pause(cpu);
-	return true;
-}
-
-void ppc_end_interrupt(struct ppc_cpu *cpu)
-{
-	cpu->serving = false;
-	if (!cpu->counting)
-		freeze(cpu);
 }

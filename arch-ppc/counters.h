@@ -1,7 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The backend's operations, as core/backend.h describes them, on one CPU's state. */
+/* The backend's operations, as core/backend.h describes them. */
 #ifndef XPMU_PPC_COUNTERS_H
 #define XPMU_PPC_COUNTERS_H
+
+#ifdef __KERNEL__
+#include <linux/percpu.h>
+#endif
 
 #include "family.h"
 
@@ -12,7 +16,10 @@
  * @running: the counters that count when it is not paused; none while it rests
  * @counting: it is not paused
  * @serving: the interrupt handler is running, and needs the sampling registers as they are
+ * @fresh: counters that have been loaded during this pause
+ * @mmcr0: what MMCR0 holds while it counts
  * @image: for @running
+ * @next: room to build the next one
  * @free_running: counters that can be neither frozen nor written
  * @base: for those, the value that we pretend they have while paused, and while
  *	counting, what must be added to get it
@@ -24,23 +31,52 @@ struct ppc_cpu {
 	u32 running;
 	bool counting;
 	bool serving;
+	u32 fresh;
+	u64 mmcr0;
 	struct ppc_image image;
+	struct ppc_image next;
 	u32 free_running;
 	u32 base[PPC_MAX_PMCS];
 	u32 sampled[PPC_MAX_PMCS];
 };
 
-void ppc_reset(struct ppc_cpu *cpu, const struct xpmu_unit *unit);
-void ppc_pause(struct ppc_cpu *cpu);
-void ppc_resume(struct ppc_cpu *cpu);
-void ppc_rest(struct ppc_cpu *cpu);
-void ppc_program(struct ppc_cpu *cpu, const struct xpmu_plan *plan, u32 config, u32 value,
-		 u32 toggled);
-u64 ppc_read_counter(const struct ppc_cpu *cpu, unsigned int counter);
-u32 ppc_ack(struct ppc_cpu *cpu);
+#ifdef __KERNEL__
+DECLARE_PER_CPU(struct ppc_cpu, xpmu_ppc_cpu);
+#define ppc_this_cpu()	this_cpu_ptr(&xpmu_ppc_cpu)
+#else
+struct ppc_cpu *ppc_this_cpu(void);
+#endif
+
+void ppc_reset(const struct xpmu_unit *unit);
+void ppc_pause(void);
+void ppc_resume(void);
+void ppc_rest(void);
+void ppc_program(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled);
+u32 ppc_ack(void);
+
+/* The second will do if no counter is free-running. */
+u64 ppc_read_counter(unsigned int counter);
+u64 ppc_read_pmc(unsigned int counter);
 
 /* Around the core's overflow loop. The first fails if the interrupt cannot be ours. */
-bool ppc_begin_interrupt(struct ppc_cpu *cpu);
-void ppc_end_interrupt(struct ppc_cpu *cpu);
+static inline bool ppc_begin_interrupt(struct ppc_cpu *cpu)
+{
+	/* It is a replay of one from before the task got the PMU. */
+	if (cpu->image.user_owned)
+		return false;
+
+	cpu->serving = true;
+	ppc_pause();
+	return true;
+}
+
+void ppc_freeze(const struct ppc_cpu *cpu);
+
+static inline void ppc_end_interrupt(struct ppc_cpu *cpu)
+{
+	cpu->serving = false;
+	if (!cpu->counting)
+		ppc_freeze(cpu);
+}
 
 #endif /* XPMU_PPC_COUNTERS_H */

@@ -98,7 +98,7 @@ static int refuse_value(const struct xpmu_mapping *m, const char *field, u64 val
 }
 
 /* User space gets the counters and their interrupts, so perf can add nothing. */
-static int check_ebb(const struct xpmu_mapping *m, u64 code)
+static noinline_for_stack int check_ebb(const struct xpmu_mapping *m, u64 code)
 {
 	const struct perf_event_attr *attr = m->attr, *leader = m->leader ?: attr;
 
@@ -123,14 +123,15 @@ static int claim_owner(struct xpmu_mapping *m, struct xpmu_option *option, u64 c
 	if (code & EBB_BRANCHES && !(code & EBB))
 		return xpmu_refuse(m->reason, -EINVAL, "config: only an EBB event can have bit 62");
 
-	ppc_claim(m, option, ISA207_OWNER, ppc_get(EBB, code));
+	ppc_claim(option, ISA207_OWNER, ppc_get(EBB, code));
 	if (code & EBB_BRANCHES)
-		ppc_claim(m, option, ISA207_BRANCH_FILTER, ppc_get(EBB_FILTER, code));
+		ppc_claim(option, ISA207_BRANCH_FILTER, ppc_get(EBB_FILTER, code));
 	m->request->user_owned = code & EBB;
 	return code & EBB ? check_ebb(m, code) : 0;
 }
 
-static int claim_branch_filter(const struct xpmu_mapping *m, struct xpmu_option *option)
+static noinline_for_stack int claim_branch_filter(const struct xpmu_mapping *m,
+						  struct xpmu_option *option)
 {
 	/* By the value of MMCRA[IFM]. Only POWER10 has the last two. */
 	static const u64 filters[] = {
@@ -142,12 +143,9 @@ static int claim_branch_filter(const struct xpmu_mapping *m, struct xpmu_option 
 		       PERF_SAMPLE_BRANCH_NO_CYCLES | PERF_SAMPLE_BRANCH_HW_INDEX);
 	unsigned int nr = isa_of(m) >= 310 ? 4 : 2;
 
-	if (!(m->attr->sample_type & PERF_SAMPLE_BRANCH_STACK))
-		return 0;
-
 	for (unsigned int mode = 0; mode < nr; mode++) {
 		if (filters[mode] == wanted) {
-			ppc_claim(m, option, ISA207_BRANCH_FILTER, mode);
+			ppc_claim(option, ISA207_BRANCH_FILTER, mode);
 			return 0;
 		}
 	}
@@ -172,12 +170,11 @@ static int check_reserved(const struct xpmu_mapping *m, u64 code)
 	return 0;
 }
 
-static void claim_threshold(const struct xpmu_mapping *m, struct xpmu_option *option, u64 code,
-			    u64 value)
+static void claim_threshold(struct xpmu_option *option, u64 code, u64 value)
 {
-	ppc_claim(m, option, ISA207_THRESHOLD_EVENT, ppc_get(THRESH_SEL, code));
-	ppc_claim(m, option, ISA207_THRESHOLD_SPAN, ppc_get(THRESH_SPAN, code));
-	ppc_claim(m, option, ISA207_THRESHOLD_VALUE, value);
+	ppc_claim(option, ISA207_THRESHOLD_EVENT, ppc_get(THRESH_SEL, code));
+	ppc_claim(option, ISA207_THRESHOLD_SPAN, ppc_get(THRESH_SPAN, code));
+	ppc_claim(option, ISA207_THRESHOLD_VALUE, value);
 }
 
 /* A three-bit exponent of 4, and a seven-bit mantissa that must be normalised. */
@@ -188,7 +185,7 @@ static int claim_coded_threshold(const struct xpmu_mapping *m, struct xpmu_optio
 	if (value >> 7 && !(value & 0x60))
 		return refuse_value(m, "thresh_cmp", value);
 
-	claim_threshold(m, option, code, value);
+	claim_threshold(option, code, value);
 	return 0;
 }
 
@@ -206,49 +203,49 @@ static int offer_power8(struct xpmu_mapping *m, struct xpmu_option *option, u64 
 		return xpmu_refuse(m->reason, -EINVAL,
 				   "config: only the hypervisor can select that L2/L3 event");
 	if (code & P8_QUALIFIED)
-		ppc_claim(m, option, ISA207_L1_QUALIFIER, ppc_get(L1_QUALIFIER, code));
+		ppc_claim(option, ISA207_L1_QUALIFIER, ppc_get(L1_QUALIFIER, code));
 
 	if (event == 0x30056 || event == 0x4f052) {
-		ppc_claim(m, option, ISA207_FABRIC_MATCH, ppc_get(THRESH_SPAN, code));
+		ppc_claim(option, ISA207_FABRIC_MATCH, ppc_get(THRESH_SPAN, code));
 		return xpmu_offer(m, option);
 	}
 	return claim_coded_threshold(m, option, code) ?: xpmu_offer(m, option);
 }
 
 /* Marking and continuous sampling of data addresses exclude each other. */
-static void claim_qualifiers(const struct xpmu_mapping *m, struct xpmu_option *option, u64 code,
-			     u64 sdar_mode)
+static inline void claim_qualifiers(struct xpmu_option *option, u64 code, u64 sdar_mode)
 {
 	if (!is_l2l3(code) || code & L1_QUALIFIER)
-		ppc_claim(m, option, ISA207_L1_QUALIFIER, ppc_get(L1_QUALIFIER, code));
+		ppc_claim(option, ISA207_L1_QUALIFIER, ppc_get(L1_QUALIFIER, code));
 	if (code & MARKED || sdar_mode)
-		ppc_claim(m, option, ISA207_SDAR_MODE, code & MARKED ? 0 : sdar_mode);
+		ppc_claim(option, ISA207_SDAR_MODE, code & MARKED ? 0 : sdar_mode);
 }
 
 /* The event on PMC4 selects the group of L2/L3 events for all counters. */
-static int offer_power9_l2l3(struct xpmu_mapping *m, struct xpmu_option *option, u64 code)
+static noinline_for_stack int offer_power9_l2l3(struct xpmu_mapping *m, struct xpmu_option *option,
+						u64 code)
 {
-	struct xpmu_option selecting;
+	struct xpmu_option following;
 
-	ppc_claim(m, option, ISA207_L2L3_GROUP, ppc_get(SELECTOR, code));
-	selecting = *option;
-	selecting.counters &= PPC_PMC(4);
-	selecting.claims.provides = BIT(ISA207_L2L3_ON_PMC4);
-	option->counters &= ~PPC_PMC(4);
-	option->claims.needs = BIT(ISA207_L2L3_ON_PMC4);
-	return xpmu_offer(m, &selecting) ?: xpmu_offer(m, option);
+	ppc_claim(option, ISA207_L2L3_GROUP, ppc_get(SELECTOR, code));
+	following = *option;
+	following.counters &= ~PPC_PMC(4);
+	following.claims.needs = BIT(ISA207_L2L3_ON_PMC4);
+	option->counters &= PPC_PMC(4);
+	option->claims.provides = BIT(ISA207_L2L3_ON_PMC4);
+	return xpmu_offer(m, option) ?: xpmu_offer(m, &following);
 }
 
 static int offer_power9(struct xpmu_mapping *m, struct xpmu_option *option, u64 code)
 {
-	int err = check_reserved(m, code);
+	int err = code & (SAMPLE_MODE | THRESH_SPAN) ? check_reserved(m, code) : 0;
 
 	if (!err && code & (THRESH_SEL | THRESH_SPAN | THRESH_CMP))
 		err = claim_coded_threshold(m, option, code);
 	if (err)
 		return err;
 
-	claim_qualifiers(m, option, code, ppc_get(P9_SDAR_MODE, code));
+	claim_qualifiers(option, code, ppc_get(P9_SDAR_MODE, code));
 	return is_l2l3(code) ? offer_power9_l2l3(m, option, code) : xpmu_offer(m, option);
 }
 
@@ -271,18 +268,18 @@ static int offer_power10(struct xpmu_mapping *m, struct xpmu_option *option, u64
 				   MOST_THRESHOLD);
 
 	if (code & (THRESH_SEL | THRESH_SPAN) || threshold)
-		claim_threshold(m, option, code, power10_threshold(threshold));
+		claim_threshold(option, code, power10_threshold(threshold));
 	if (ppc_get(UNIT, code) == 6)
-		ppc_claim(m, option, ISA207_L2L3_GROUP, ppc_get(L2L3_SEL, code));
-	ppc_claim(m, option, ISA207_RADIX_SCOPE, ppc_get(RADIX_SCOPE, code));
-	claim_qualifiers(m, option, code, ppc_get(P10_SDAR_MODE, code));
+		ppc_claim(option, ISA207_L2L3_GROUP, ppc_get(L2L3_SEL, code));
+	ppc_claim(option, ISA207_RADIX_SCOPE, ppc_get(RADIX_SCOPE, code));
+	claim_qualifiers(option, code, ppc_get(P10_SDAR_MODE, code));
 	return check_reserved(m, code) ?: xpmu_offer(m, option);
 }
 
 /* The field "event" spans these, which the format therefore cannot rule out. */
-static u64 unused_bits(const struct xpmu_mapping *m)
+static u64 unused_bits(unsigned int isa)
 {
-	return isa_of(m) >= 310 ? 0 : isa_of(m) >= 300 ? BIT_ULL(9) : GENMASK_ULL(10, 9);
+	return isa >= 310 ? 0 : isa >= 300 ? BIT_ULL(9) : GENMASK_ULL(10, 9);
 }
 
 static int offer_fixed(struct xpmu_mapping *m, struct xpmu_option *option, u64 code)
@@ -296,32 +293,35 @@ static int offer_fixed(struct xpmu_mapping *m, struct xpmu_option *option, u64 c
 
 static int decode(struct xpmu_mapping *m, u64 code)
 {
-	u64 pmc = ppc_get(PMC, code);
-	struct xpmu_option option = {
-		.code = code,
-		.config = (code & ~REQUESTS) | (u64)m->excluded << EXCLUDED_SHIFT,
-		.counters = pmc ? PPC_PMC(pmc) : PPC_PMCS(1, 4),
-	};
+	unsigned int isa = isa_of(m), pmc = ppc_get(PMC, code);
+	struct xpmu_option *option;
 	int err;
 
-	if (code & unused_bits(m))
+	if (code & unused_bits(isa))
 		return xpmu_refuse(m->reason, -EINVAL, "config: bits 0x%llx are reserved on %s",
-				   code & unused_bits(m), m->unit->table->name);
+				   code & unused_bits(isa), m->unit->table->name);
 	if (pmc > 6)
 		return refuse_value(m, "pmc", pmc);
 
-	err = claim_owner(m, &option, code) ?: claim_branch_filter(m, &option);
+	option = xpmu_begin_option(m, code, (code & ~REQUESTS) | (u64)m->excluded << EXCLUDED_SHIFT,
+				   pmc ? PPC_PMC(pmc) : PPC_PMCS(1, 4));
+	if (!option)
+		return xpmu_refuse_more_options(m);
+
+	err = claim_owner(m, option, code);
+	if (!err && m->attr->sample_type & PERF_SAMPLE_BRANCH_STACK)
+		err = claim_branch_filter(m, option);
 	if (err)
 		return err;
 	if (pmc > 4)
-		return offer_fixed(m, &option, code);
+		return offer_fixed(m, option, code);
 
 	if (code & MARKED)
-		ppc_claim(m, &option, ISA207_SAMPLING,
+		ppc_claim(option, ISA207_SAMPLING,
 			  ppc_get(SAMPLE_MODE, code) << 1 | PPC_SAMPLE_ENABLE);
-	if (isa_of(m) >= 310)
-		return offer_power10(m, &option, code);
-	return isa_of(m) >= 300 ? offer_power9(m, &option, code) : offer_power8(m, &option, code);
+	if (isa >= 310)
+		return offer_power10(m, option, code);
+	return isa >= 300 ? offer_power9(m, option, code) : offer_power8(m, option, code);
 }
 
 /*
@@ -330,7 +330,7 @@ static int decode(struct xpmu_mapping *m, u64 code)
  *      8            7        6-4    3       2
  * | supervisor | problem |      | wait | hypervisor |
  */
-static u64 freeze_bits(const struct xpmu_unit *unit, unsigned int excluded)
+static inline u64 freeze_bits(const struct xpmu_unit *unit, unsigned int excluded)
 {
 	u64 kernel = ppc_kernel_is_hypervisor(unit) ? BIT(2) : BIT(8);
 
@@ -346,28 +346,47 @@ static u64 freeze_bits(const struct xpmu_unit *unit, unsigned int excluded)
  *
  * POWER8's combine bits are single, in 35-32. MMCR3 has 15 bits for each.
  */
-static void select_event(struct ppc_image *image, const struct xpmu_unit *unit,
-			 unsigned int counter, u64 config)
+static void select_events(struct ppc_image *image, const struct xpmu_unit *unit,
+			  const u64 *configs, u32 running)
 {
 	unsigned int isa = ppc_family_of(unit)->isa;
+	u64 mmcr1 = 0, mmcr3 = 0;
 
-	image->mmcr[PPC_MMCR2] |= freeze_bits(unit, config >> EXCLUDED_SHIFT) << (55 - 9 * counter);
-	if (counter >= 4)
-		return;
+	/* Unrolled, each field moves with one instruction. */
+#pragma GCC unroll 4
+	for (unsigned int i = 0; i < 4; i++) {
+		u64 config = running & BIT(i) ? configs[i] : 0;
 
-	image->mmcr[PPC_MMCR1] |= ppc_get(UNIT, config) << (60 - 4 * counter) |
-				  ppc_get(SELECTOR, config) << (24 - 8 * counter) |
-				  (isa >= 300 ? ppc_get(COMBINE, config) << (38 - 2 * counter) :
-						ppc_get(P8_COMBINE, config) << (35 - counter));
-	if (isa >= 310)
-		image->mmcr[PPC_MMCR3] |= ppc_get(DATA_SOURCE, config) << (49 - 15 * counter);
+		mmcr1 |= ppc_get(UNIT, config) << (60 - 4 * i) |
+			 ppc_get(SELECTOR, config) << (24 - 8 * i) |
+			 (isa >= 300 ? ppc_get(COMBINE, config) << (38 - 2 * i) :
+				       ppc_get(P8_COMBINE, config) << (35 - i));
+		if (isa >= 310)
+			mmcr3 |= ppc_get(DATA_SOURCE, config) << (49 - 15 * i);
+	}
+	image->mmcr[PPC_MMCR1] |= mmcr1;
+	image->mmcr[PPC_MMCR3] |= mmcr3;
+}
+
+static void filter_events(struct ppc_image *image, const struct xpmu_unit *unit,
+			  const u64 *configs, u32 running)
+{
+	for (unsigned int shift = 55; running; running >>= 1, shift -= 9) {
+		unsigned int excluded = *configs++ >> EXCLUDED_SHIFT;
+
+		if (excluded && running & 1)
+			image->mmcr[PPC_MMCR2] |= freeze_bits(unit, excluded) << shift;
+	}
 }
 
 static void finish(struct ppc_image *image, const struct xpmu_unit *unit,
-		   const struct xpmu_claims *claims, u32 running)
+		   const struct xpmu_plan *plan, u32 running)
 {
 	u64 sdar_mode = ppc_family_of(unit)->isa >= 300 ? SDAR_CACHE : SDAR_TLB;
+	const struct xpmu_claims *claims = &plan->claims;
 
+	select_events(image, unit, plan->config, running);
+	filter_events(image, unit, plan->config, running);
 	if (!(claims->held & BIT(ISA207_SDAR_MODE)))
 		image->mmcr[PPC_MMCRA] |= sdar_mode << SDAR_MODE_SHIFT;
 	if (!(running & PPC_PMCS(5, 6)))
@@ -433,7 +452,6 @@ static const struct xpmu_field power10_format[] = {
 		.decode		= decode,						\
 		__VA_ARGS__								\
 	},										\
-	.select	= select_event,								\
 	.finish	= finish
 
 #define ISA207_MMCRS	(BIT(PPC_MMCR0) | BIT(PPC_MMCR1) | BIT(PPC_MMCR2) | BIT(PPC_MMCRA))

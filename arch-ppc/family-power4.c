@@ -36,8 +36,8 @@ static int decode(struct xpmu_mapping *m, u64 code)
 
 		if (!groups)
 			continue;
-		ppc_claim(m, &option, POWER4_GROUP, groups);
-		ppc_claim(m, &option, POWER4_FILTER, ppc_shared_filter(m));
+		ppc_claim(&option, POWER4_GROUP, groups);
+		ppc_claim(&option, POWER4_FILTER, ppc_shared_filter(m));
 		err = xpmu_offer(m, &option);
 	}
 
@@ -47,8 +47,9 @@ static int decode(struct xpmu_mapping *m, u64 code)
 }
 
 static void finish(struct ppc_image *image, const struct xpmu_unit *unit,
-		   const struct xpmu_claims *claims, u32 running __always_unused)
+		   const struct xpmu_plan *plan, u32 running __always_unused)
 {
+	const struct xpmu_claims *claims = &plan->claims;
 	const struct power4_groups *groups = unit->table->detail;
 	const struct power4_group *group;
 
@@ -61,6 +62,14 @@ static void finish(struct ppc_image *image, const struct xpmu_unit *unit,
 	image->mmcr[PPC_MMCRA] |= group->mmcra;
 }
 
+static const void *copy_groups(const void *detail, void *(*copy)(const void *, size_t))
+{
+	struct power4_groups *groups = copy(detail, sizeof(*groups));
+
+	XPMU_COPY_LIST(*groups, copy);
+	return groups;
+}
+
 static const struct xpmu_field format[] = {
 	{ "event", GENMASK_ULL(19, 0), 0 },
 };
@@ -71,6 +80,7 @@ const struct ppc_family power4_family = {
 		.format		= XPMU_LIST(format),
 		.filters	= XPMU_USER | XPMU_KERNEL | XPMU_HV,
 		.decode		= decode,
+		.copy_detail	= copy_groups,
 	},
 	.mmcrs	= BIT(PPC_MMCR0) | BIT(PPC_MMCR1) | BIT(PPC_MMCRA),
 	.fields	= fields,

@@ -121,11 +121,11 @@ static int offer_by(struct xpmu_mapping *m, struct xpmu_option option, unsigned 
 {
 	u64 byte = ppc_get(BYTE, option.code);
 
-	ppc_claim(m, &option, POWER5_LANE0 + (byte & 3), unit >> 2 | (byte & 4));
+	ppc_claim(&option, POWER5_LANE0 + (byte & 3), unit >> 2 | (byte & 4));
 	if (unit < LSU0)
-		ppc_claim(m, &option, POWER5_TTM0 + (unit >> 2), unit & 3);
+		ppc_claim(&option, POWER5_TTM0 + (unit >> 2), unit & 3);
 	if (unit == STORAGE)
-		ppc_claim(m, &option, storage_mux(option.code), ppc_get(STORAGE_SEL, option.code));
+		ppc_claim(&option, storage_mux(option.code), ppc_get(STORAGE_SEL, option.code));
 	return xpmu_offer(m, &option);
 }
 
@@ -139,9 +139,9 @@ static int offer(struct xpmu_mapping *m, u64 code)
 	};
 
 	if (option.counters & ~m->unit->table->no_filter)
-		ppc_claim(m, &option, POWER5_FILTER, ppc_shared_filter(m));
+		ppc_claim(&option, POWER5_FILTER, ppc_shared_filter(m));
 	if (needs_marking(code))
-		ppc_claim(m, &option, POWER5_MARKING, 1);
+		ppc_claim(&option, POWER5_MARKING, 1);
 
 	if (!(code & ON_BUS))
 		return xpmu_offer(m, &option);

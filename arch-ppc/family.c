@@ -11,8 +11,8 @@ void ppc_build_image(struct ppc_image *image, const struct xpmu_unit *unit,
 	const struct ppc_family *family = ppc_family_of(unit);
 
 	*image = family->idle;
-	for (u32 held = plan->claims.held; held;) {
-		unsigned int resource = xpmu_pop_bit(&held);
+	for (u32 todo = plan->claims.held & plan->contested; todo;) {
+		unsigned int resource = xpmu_pop_bit(&todo);
 		const struct ppc_field *field = &family->fields[resource];
 
 		image->mmcr[field->mmcr] |= xpmu_deposit(field->mask, plan->claims.value[resource]);
@@ -24,7 +24,7 @@ void ppc_build_image(struct ppc_image *image, const struct xpmu_unit *unit,
 		family->select(image, unit, counter, plan->config[counter]);
 	}
 	if (family->finish)
-		family->finish(image, unit, &plan->claims, running);
+		family->finish(image, unit, plan, running);
 }
 
 u64 ppc_shared_filter(const struct xpmu_mapping *mapping)

@@ -65,7 +65,7 @@ struct ppc_field {
  * @isa: the version of the Power ISA that describes it, as in 207; 0 for earlier ones
  * @mmcrs: a bit for each that it has
  * @fields: by resource; one with no mask is in no register, or is left to @finish
- * @select: add what a counter's config says to the image
+ * @select: optional: add what a counter's config says to the image
  * @finish: add whatever depends on the whole plan
  * @idle: the image with no event in it
  * @sampling_mmcra: how SDAR is filled, where events have no say in that
@@ -78,7 +78,7 @@ struct ppc_family {
 	void (*select)(struct ppc_image *image, const struct xpmu_unit *unit, unsigned int counter,
 		       u64 config);
 	void (*finish)(struct ppc_image *image, const struct xpmu_unit *unit,
-		       const struct xpmu_claims *claims, u32 running);
+		       const struct xpmu_plan *plan, u32 running);
 	struct ppc_image idle;
 	u64 sampling_mmcra;
 };
@@ -104,11 +104,12 @@ static inline u64 ppc_get(u64 mask, u64 word)
 	return (word & mask) >> __builtin_ctzll(mask);
 }
 
-/* For decoders. Claims on a field of a fresh option cannot fail. */
-static inline void ppc_claim(const struct xpmu_mapping *mapping, struct xpmu_option *option,
-			     unsigned int resource, u64 value)
+/* For decoders, whose resources are fields, or a choice that is not empty. The first claim wins. */
+static inline void ppc_claim(struct xpmu_option *option, unsigned int resource, u64 value)
 {
-	xpmu_claim(&option->claims, mapping->unit->table->resources.item, resource, value);
+	if (!(option->claims.held & BIT(resource)))
+		option->claims.value[resource] = value;
+	option->claims.held |= BIT(resource);
 }
 
 extern const char *const ppc_counter_names[XPMU_MAX_COUNTERS];

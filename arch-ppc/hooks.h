@@ -11,8 +11,13 @@ extern struct power_pmu xpmu_power_pmu;
 /* Returns 0 if xpmu now drives the core PMU. Otherwise it has left no trace. */
 int xpmu_ppc_take_over(void);
 
-/* Whether any counter of this CPU is in use. */
-bool xpmu_ppc_in_use(void);
+DECLARE_PER_CPU(bool, xpmu_ppc_is_in_use);
+
+/* Whether any counter of this CPU is in use. Every interrupt may ask. */
+static inline bool xpmu_ppc_in_use(void)
+{
+	return __this_cpu_read(xpmu_ppc_is_in_use);
+}
 
 /* What PMC @index + 1 held when the interrupt that is being served came; otherwise 0. */
 unsigned long xpmu_ppc_sampled_pmc(int index);

@@ -15,29 +15,21 @@
 
 struct power_pmu xpmu_power_pmu;
 
+DEFINE_PER_CPU(struct ppc_cpu, xpmu_ppc_cpu);
+DEFINE_PER_CPU(bool, xpmu_ppc_is_in_use);
+
 static struct xpmu ppc_xpmu;
-static DEFINE_PER_CPU(struct ppc_cpu, ppc_cpus);
 static char upper_name[32];
-
-static struct ppc_cpu *this_ppc_cpu(void)
-{
-	return this_cpu_ptr(&ppc_cpus);
-}
-
-bool xpmu_ppc_in_use(void)
-{
-	return this_ppc_cpu()->running;
-}
 
 unsigned long xpmu_ppc_sampled_pmc(int index)
 {
-	return this_ppc_cpu()->serving ? this_ppc_cpu()->sampled[index] : 0;
+	return ppc_this_cpu()->serving ? ppc_this_cpu()->sampled[index] : 0;
 }
 
 /* It is an NMI where the kernel has only soft-masked interrupts. */
 static void interrupt(struct pt_regs *regs)
 {
-	struct ppc_cpu *cpu = this_ppc_cpu();
+	struct ppc_cpu *cpu = ppc_this_cpu();
 
 	/* One that was pending as this CPU came up */
 	if (unlikely(!cpu->unit)) {
@@ -52,58 +44,14 @@ static void interrupt(struct pt_regs *regs)
 	}
 }
 
-static void reset(const struct xpmu_unit *unit)
-{
-	ppc_reset(this_ppc_cpu(), unit);
-}
-
-static void pause(void)
-{
-	ppc_pause(this_ppc_cpu());
-}
-
-static void resume(void)
-{
-	ppc_resume(this_ppc_cpu());
-}
-
-static void rest(void)
-{
-	ppc_rest(this_ppc_cpu());
-}
-
-static void program(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled)
-{
-	ppc_program(this_ppc_cpu(), plan, config, value, toggled);
-}
-
-static u64 read(unsigned int counter)
-{
-	return ppc_read_counter(this_ppc_cpu(), counter);
-}
-
-static u32 ack(void)
-{
-	return ppc_ack(this_ppc_cpu());
-}
-
-static enum xpmu_sample sample(struct perf_event *event, struct perf_sample_data *data,
-			       struct pt_regs **regs)
-{
-	bool usable = ppc_fill_sample(event, data, *regs, this_ppc_cpu()->family->isa);
-
-	return usable ? XPMU_SAMPLE_TAKE : XPMU_SAMPLE_DROP;
-}
-
-static const struct xpmu_ops ops = {
-	.reset		= reset,
-	.pause		= pause,
-	.resume		= resume,
-	.rest		= rest,
-	.program	= program,
-	.read		= read,
-	.ack		= ack,
-	.sample		= sample,
+static struct xpmu_ops ops __ro_after_init = {
+	.reset		= ppc_reset,
+	.pause		= ppc_pause,
+	.resume		= ppc_resume,
+	.rest		= ppc_rest,
+	.program	= ppc_program,
+	.ack		= ppc_ack,
+	.sample		= ppc_sample,
 	.switch_task	= ppc_clear_branches,
 };
 
@@ -153,6 +101,7 @@ static int __init start(struct xpmu *xpmu)
 	if (err)
 		return err;
 
+	ops.read = xpmu->unit.table->no_sampling ? ppc_read_counter : ppc_read_pmc;
 	xpmu->ops = &ops;
 	xpmu->is_raw_type = true;
 	cpumask_copy(&xpmu->cpus, cpu_possible_mask);

@@ -16,6 +16,8 @@ void ppc_take_from_task(u64 mmcr0, unsigned int isa);
 #include <asm/reg.h>
 #include <asm/synch.h>
 
+#include "hooks.h"
+
 /* The number of an SPR is part of the instruction. No CPU that boots has PMC7 or PMC8. */
 static __always_inline u64 ppc_read(unsigned int reg)
 {
@@ -92,6 +94,7 @@ static inline void ppc_synchronize(void)
 /* Whether the hypervisor should keep the PMU's registers for us. */
 static inline void ppc_set_in_use(bool in_use)
 {
+	__this_cpu_write(xpmu_ppc_is_in_use, in_use);
 	if (in_use)
 		ppc_enable_pmcs();
 	else

@@ -3,6 +3,7 @@
 #include <linux/bitfield.h>
 #include <asm/reg.h>
 
+#include "counters.h"
 #include "samples.h"
 
 #define SIER_LEVEL		GENMASK_ULL(3, 1)
@@ -19,6 +20,8 @@ enum { ELIGIBLE_LOADS = 5, ELIGIBLE_STORES = 7 };
 enum { LEVEL_L1 = 1, LEVEL_L2, LEVEL_L3, LEVEL_MEMORY, LEVEL_ON_CHIP, LEVEL_OFF_CHIP, LEVEL_MISS };
 
 #define WANTS_ADDRESS	(PERF_SAMPLE_ADDR | PERF_SAMPLE_PHYS_ADDR | PERF_SAMPLE_DATA_PAGE_SIZE)
+#define WANTS_MORE	(WANTS_ADDRESS | PERF_SAMPLE_DATA_SRC | PERF_SAMPLE_WEIGHT_TYPE | \
+			 PERF_SAMPLE_BRANCH_STACK)
 
 /* The kernel's convention for where these are kept during the interrupt. */
 static u64 mmcra_of(const struct pt_regs *regs)
@@ -170,14 +173,15 @@ static bool would_expose_kernel(const struct perf_event_attr *attr, struct pt_re
 		(attr->sample_type & PERF_SAMPLE_CALLCHAIN && !attr->exclude_callchain_kernel));
 }
 
-bool ppc_fill_sample(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs,
-		     unsigned int isa)
+static noinline enum xpmu_sample fill_sample(struct perf_event *event,
+					     struct perf_sample_data *data, struct pt_regs *regs)
 {
+	unsigned int isa = ppc_this_cpu()->family->isa;
 	u64 wanted = event->attr.sample_type;
 
 	if ((wanted & PERF_SAMPLE_IP && !has_usable_ip(event, regs, isa)) ||
 	    would_expose_kernel(&event->attr, regs))
-		return false;
+		return XPMU_SAMPLE_DROP;
 
 	if (wanted & WANTS_ADDRESS) {
 		data->addr = data_address(event, regs, isa);
@@ -193,5 +197,15 @@ bool ppc_fill_sample(struct perf_event *event, struct perf_sample_data *data, st
 	}
 	if (wanted & PERF_SAMPLE_BRANCH_STACK)
 		perf_sample_save_brstack(data, event, ppc_read_branches(event), NULL);
-	return true;
+	return XPMU_SAMPLE_TAKE;
+}
+
+enum xpmu_sample ppc_sample(struct perf_event *event, struct perf_sample_data *data,
+			    struct pt_regs **regs)
+{
+	/* Most samples have nothing to add, and nothing to hide. */
+	if (!(event->attr.sample_type & WANTS_MORE) && !event->attr.exclude_kernel &&
+	    !is_marking(*regs))
+		return XPMU_SAMPLE_TAKE;
+	return fill_sample(event, data, *regs);
 }

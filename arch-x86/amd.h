@@ -44,6 +44,8 @@ struct amd_model {
 	u32 (*counters_for)(u64 code);
 };
 
+u32 xpmu_amd_15h_counters_for(u64 code);
+
 extern const struct xpmu_family xpmu_amd_core;
 
 #define AMD_GENERIC_MAP							\

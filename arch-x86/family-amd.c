@@ -46,6 +46,18 @@ const struct xpmu_resource xpmu_amd_pairs[AMD_NR_COUNTERS / 2] = {
 	{ "PERF_CTR5", XPMU_POOL, .capacity = 1 },
 };
 
+/* Only counter 3 can add up several of these events' kinds. */
+u32 xpmu_amd_15h_counters_for(u64 code)
+{
+	u64 event = code & AMD_EVENT_BITS;
+	u32 kinds = (code & EVTSEL_UMASK) >> 8;
+
+	if ((event == 0x000 && kinds & 0x0f && kinds & 0xf0) ||
+	    (event == 0x004 && hweight32(kinds) > 1))
+		return BIT(3);
+	return event == 0x031 && hweight32(kinds) > 1 ? 0 : AMD_COUNTERS(0, 5);
+}
+
 /* Offer each of @counters by itself, with a claim on resource counter / @per_resource. */
 static int offer_each(struct xpmu_mapping *m, const struct xpmu_option *plain, u32 counters,
 		      unsigned int per_resource)
@@ -99,6 +111,11 @@ static int decode(struct xpmu_mapping *m, u64 code)
 	return xpmu_offer(m, &option);
 }
 
+static const void *copy_model(const void *model, void *(*copy)(const void *, size_t))
+{
+	return copy(model, sizeof(struct amd_model));
+}
+
 const struct xpmu_family xpmu_amd_core = {
 	X86_FAMILY,
 	.backend	= AMD_BACKEND,
@@ -108,4 +125,5 @@ const struct xpmu_family xpmu_amd_core = {
 	.decode		= decode,
 	.max_offers	= 4,
 	.registers	= XPMU_ON_HOST(xpmu_amd_list_registers),
+	.copy_detail	= copy_model,
 };

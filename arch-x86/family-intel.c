@@ -235,6 +235,18 @@ static int decode(struct xpmu_mapping *m, u64 code)
 	return err ?: offer(m, &option);
 }
 
+static const void *copy_model(const void *detail, void *(*copy)(const void *, size_t))
+{
+	struct intel_model *model = copy(detail, sizeof(*model));
+
+	if (model->stock_name)
+		model->stock_name = copy(model->stock_name, strlen(model->stock_name) + 1);
+	XPMU_COPY_LIST(model->extras, copy);
+	XPMU_COPY_LIST(model->precise, copy);
+	XPMU_COPY_LIST(model->defects, copy);
+	return model;
+}
+
 #define CORE2_FORMAT								\
 	[0] = { "event", EVTSEL_EVENT }, { "umask", EVTSEL_UMASK }, { "edge", EVTSEL_EDGE },	\
 	{ "pc", EVTSEL_PC }, { "inv", EVTSEL_INV }, { "cmask", EVTSEL_CMASK }
@@ -270,6 +282,7 @@ static const struct xpmu_field skylake_format[] = {
 	.decode		= decode,					\
 	.max_offers	= 2,						\
 	.registers	= XPMU_ON_HOST(xpmu_intel_list_registers),	\
+	.copy_detail	= copy_model,					\
 }
 
 const struct xpmu_family xpmu_intel_core2 = INTEL_FAMILY(core2_format);

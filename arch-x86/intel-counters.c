@@ -96,20 +96,29 @@ u32 xpmu_intel_rdpmc(unsigned int counter)
 					   counter - INTEL_FIRST_PMC;
 }
 
-static s64 read_count(unsigned int counter)
+static __always_inline s64 read_count(unsigned int counter)
 {
-	return sign_extend64(native_read_pmc(xpmu_intel_rdpmc(counter)), xpmu_intel.sign_bit);
+	u64 value = native_read_pmc(xpmu_intel_rdpmc(counter));
+
+	return ((value & xpmu_x86.unit.value_mask) ^ xpmu_intel.sign) - xpmu_intel.sign;
 }
 
-static u64 intel_read(unsigned int counter)
+static noinline u64 read_recording(unsigned int counter)
 {
 	s64 value = read_count(counter);
 
-	if (likely(value <= PEBS_RESET) || !(__this_cpu_read(intel_cpus.recording) & BIT(counter)))
+	if (likely(value <= PEBS_RESET))
 		return value;
 
 	/* Its record may be late, and will then set it back: that must not look like a wrap. */
 	return intel_from_global(read_status()) & BIT(counter) ? PEBS_RESET : read_count(counter);
+}
+
+static u64 intel_read(unsigned int counter)
+{
+	if (unlikely(__this_cpu_read(intel_cpus.recording) & BIT(counter)))
+		return read_recording(counter);
+	return read_count(counter);
 }
 
 void xpmu_intel_wipe(unsigned int counter)
@@ -248,11 +257,11 @@ static void note_event(struct intel_cpu *cpu, unsigned int counter,
 	assign(&cpu->lbr, counter, option->config & NOTE_LBR);
 	assign(&cpu->host_only, counter, option->config & NOTE_HOST_ONLY);
 	assign(&cpu->guest_only, counter, option->config & NOTE_GUEST_ONLY);
-	if (option->claiming)
+	if (option->claims.held)
 		write_claims(option);
 }
 
-static void configure(struct intel_cpu *cpu, const struct xpmu_plan *plan, u32 counters)
+static noinline void configure(struct intel_cpu *cpu, const struct xpmu_plan *plan, u32 counters)
 {
 	u64 fixed_ctrl = cpu->fixed_ctrl;
 	u32 changed = 0;
@@ -329,10 +338,8 @@ static void intel_program(const struct xpmu_plan *plan, u32 config, u32 value, u
 	}
 }
 
-/* Notice and clear the flags that interrupt, and return the register as it was. */
-static u64 take_flags(struct intel_cpu *cpu)
+static void note_flags(struct intel_cpu *cpu, u64 status)
 {
-	u64 status = read_status();
 	u32 overflows = intel_from_global(status) & xpmu_x86.unit.counters & ~cpu->recording;
 	u64 flags = intel_to_global(overflows) | (status & GLOBAL_STATUS_BUFFER_OVF);
 
@@ -342,6 +349,15 @@ static u64 take_flags(struct intel_cpu *cpu)
 	}
 	if (status & GLOBAL_STATUS_LBRS_FROZEN)
 		cpu->lbr_is_frozen = true;
+}
+
+/* Notice and clear the flags that interrupt, and return the register as it was. */
+static __always_inline u64 take_flags(struct intel_cpu *cpu)
+{
+	u64 status = read_status();
+
+	if (status)
+		note_flags(cpu, status);
 	return status;
 }
 
@@ -358,29 +374,39 @@ bool xpmu_intel_poll(void)
 	return true;
 }
 
+static u32 take_pending(void)
+{
+	return this_cpu_xchg(xpmu_x86_cpu.pending, 0) & ~PEBS_BUFFER;
+}
+
+static noinline u32 ack_with_records(struct intel_cpu *cpu)
+{
+	bool only_a_record = __this_cpu_read(xpmu_x86_cpu.pending) == PEBS_BUFFER;
+	u32 flagged = intel_from_global(take_flags(cpu)) & cpu->recording;
+	struct pebs_drained drained = xpmu_pebs_drain(cpu->recording, flagged, only_a_record);
+
+	cpu->fired = drained.fired;
+	if (flagged & cpu->fired)
+		clear_status(intel_to_global(flagged & cpu->fired));
+	return take_pending() | drained.fired | drained.doubtful;
+}
+
+/* The interrupt is masked, so what has overflowed since it came will raise none: look again. */
 static u32 intel_ack(void)
 {
 	struct intel_cpu *cpu = this_cpu_ptr(&intel_cpus);
-	bool only_a_record = __this_cpu_read(xpmu_x86_cpu.pending) == PEBS_BUFFER;
-	struct pebs_drained drained = {};
 
-	/* The interrupt is masked, so what has overflowed since it came will raise none. */
-	u32 flagged = intel_from_global(take_flags(cpu)) & cpu->recording;
+	if (cpu->recording)
+		return ack_with_records(cpu);
 
-	if (cpu->recording) {
-		drained = xpmu_pebs_drain(cpu->recording, flagged, only_a_record);
-		cpu->fired = drained.fired;
-		if (flagged & cpu->fired)
-			clear_status(intel_to_global(flagged & cpu->fired));
-	}
-	return (this_cpu_xchg(xpmu_x86_cpu.pending, 0) & ~PEBS_BUFFER) | drained.fired |
-	       drained.doubtful;
+	take_flags(cpu);
+	return take_pending();
 }
 
-static enum xpmu_sample intel_sample(struct perf_event *event, struct perf_sample_data *data,
-				     struct pt_regs **regs)
+static noinline enum xpmu_sample sample_records(struct perf_event *event,
+						struct perf_sample_data *data,
+						struct pt_regs **regs, u64 config)
 {
-	u64 config = __this_cpu_read(xpmu_x86_cpu.plan)->config[event->hw.idx];
 	enum xpmu_sample verdict;
 
 	if (config & NOTE_PEBS)
@@ -391,6 +417,16 @@ static enum xpmu_sample intel_sample(struct perf_event *event, struct perf_sampl
 	if (verdict == XPMU_SAMPLE_TAKE && config & NOTE_BRANCH_STACK)
 		perf_sample_save_brstack(data, event, xpmu_lbr_read(event), NULL);
 	return verdict;
+}
+
+static enum xpmu_sample intel_sample(struct perf_event *event, struct perf_sample_data *data,
+				     struct pt_regs **regs)
+{
+	u64 config = __this_cpu_read(xpmu_x86_cpu.plan)->config[event->hw.idx];
+
+	if (config & (NOTE_PEBS | NOTE_BRANCH_STACK))
+		return sample_records(event, data, regs, config);
+	return x86_judge_skid(event, *regs);
 }
 
 /* A record would be written through the guest's page tables, into its memory. */

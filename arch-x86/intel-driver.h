@@ -10,7 +10,7 @@
  * struct intel_hardware - what probing found, beside the unit
  * @model: the table's detail
  * @version: of architectural performance monitoring
- * @sign_bit: the top bit of a counter
+ * @sign: the top bit of a counter
  * @first_count: the MSR through which PMC0 is written
  * @foreign: the bits of IA32_PERF_GLOBAL_CTRL that the firmware needs set
  * @foreign_fixed: and of IA32_FIXED_CTR_CTRL
@@ -21,7 +21,7 @@
 struct intel_hardware {
 	const struct intel_model *model;
 	unsigned int version;
-	unsigned int sign_bit;
+	u64 sign;
 	u32 first_count;
 	u64 foreign;
 	u64 foreign_fixed;

@@ -127,6 +127,13 @@ bool xpmu_enabled(void);
  */
 const struct xpmu_table *xpmu_pick_table(const char *backend, const char *id_name, u32 id);
 
+/*
+ * Tables are init data. Only those outlast it, and can be found later, that the call
+ * above or one of these has returned. These neither check a table nor heed xpmu.cpu=.
+ */
+const struct xpmu_table *xpmu_keep_table_by_id(const char *backend, u32 id);
+const struct xpmu_table *xpmu_keep_table_by_name(const char *name);
+
 /* Reset the CPUs and offer the PMU to perf. A failure leaves nothing behind. */
 int xpmu_register(struct xpmu *xpmu);
 

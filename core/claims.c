@@ -27,9 +27,19 @@ bool xpmu_claims_equal(const struct xpmu_claims *a, const struct xpmu_claims *b)
 	return true;
 }
 
+u32 xpmu_claims_nonzero(const struct xpmu_claims *claims)
+{
+	u32 nonzero = 0;
+
+	for (u32 held = claims->held; held; held &= held - 1)
+		if (claims->value[__ffs(held)])
+			nonzero |= held & -held;
+	return nonzero;
+}
+
 /* Turn *@value into what resource @i would hold with it added to @claims. */
-static bool combine(const struct xpmu_claims *claims, const struct xpmu_resource *resources,
-		    unsigned int i, u64 *value)
+static inline bool combine(const struct xpmu_claims *claims, const struct xpmu_resource *resources,
+			   unsigned int i, u64 *value)
 {
 	bool held = claims->held & BIT(i);
 
@@ -64,20 +74,21 @@ bool xpmu_claims_merge(struct xpmu_claims *claims, const struct xpmu_resource *r
 		       const struct xpmu_claims *more, u32 ignored)
 {
 	u32 added = more->held & ~ignored;
-	u64 merged[XPMU_MAX_RESOURCES];
 
 	for (u32 todo = added; todo;) {
 		unsigned int i = xpmu_pop_bit(&todo);
+		u64 value = more->value[i];
 
-		merged[i] = more->value[i];
-		if (!combine(claims, resources, i, &merged[i]))
+		if (!combine(claims, resources, i, &value))
 			return false;
 	}
 
 	for (u32 todo = added; todo;) {
 		unsigned int i = xpmu_pop_bit(&todo);
+		u64 value = more->value[i];
 
-		claims->value[i] = merged[i];
+		combine(claims, resources, i, &value);
+		claims->value[i] = value;
 	}
 	claims->held |= added;
 	claims->needs |= more->needs & ~ignored;

@@ -60,6 +60,18 @@ static inline u32 xpmu_claims_unmet(const struct xpmu_claims *claims)
 	return claims->needs & ~claims->provides;
 }
 
+static inline bool xpmu_claims_only_zeros(const struct xpmu_claims *claims)
+{
+	u64 values = claims->needs | claims->provides;
+
+	for (u32 held = claims->held; held;)
+		values |= claims->value[xpmu_pop_bit(&held)];
+	return !values;
+}
+
+/* The resources that are claimed with a value other than 0. */
+u32 xpmu_claims_nonzero(const struct xpmu_claims *claims);
+
 void xpmu_claims_copy(struct xpmu_claims *to, const struct xpmu_claims *from);
 bool xpmu_claims_equal(const struct xpmu_claims *a, const struct xpmu_claims *b);
 

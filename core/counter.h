@@ -51,8 +51,6 @@ static inline void xpmu_rest(struct xpmu_cpu *cpu)
 {
 	cpu->ops->rest();
 	xpmu_forget_registers(cpu);
-	/* As all are loaded anyway, let none begin just short of an interrupt. */
-	memset(cpu->plan.value, 0, sizeof(cpu->plan.value));
 }
 
 static __always_inline void xpmu_program(struct xpmu_cpu *cpu, u32 running)
@@ -106,122 +104,148 @@ static __always_inline bool xpmu_loaded(const struct xpmu_cpu *cpu, unsigned int
 	return !(cpu->plan.new_value & BIT(counter));
 }
 
-/* Such a counter's value is only carried from one turn to the next, in hw.prev_count. */
-static __always_inline bool xpmu_is_user_owned(const struct perf_event *event)
+/* No NMI touches an event during a pause or hold, and guarding against one can be dear. */
+static __always_inline void xpmu_add(local64_t *total, u64 amount)
 {
-	return to_xpmu_event(event)->request.user_owned;
+	if (IS_ENABLED(CONFIG_64BIT))
+		local64_set(total, local64_read(total) + amount);
+	else
+		local64_add(amount, total);
 }
 
-/* Add what a loaded counter has counted to the total, and return its value. */
-static __always_inline u64 xpmu_collect(struct xpmu_cpu *cpu, struct perf_event *event)
+/* How far a loaded counter has come since the last look, now that it reads @now. */
+static __always_inline u64 xpmu_advance(const struct xpmu_cpu *cpu, struct perf_event *event,
+					u64 now)
 {
-	struct hw_perf_event *hw = &event->hw;
-	u64 now = cpu->ops->read(hw->idx);
-	u64 delta = (now - local64_read(&hw->prev_count)) & cpu->unit.value_mask;
+	u64 before = local64_read(&event->hw.prev_count);
 
-	local64_set(&hw->prev_count, now);
-	if (is_sampling_event(event))
-		local64_sub(delta, &hw->period_left);
-	else if (unlikely(xpmu_is_user_owned(event)))
-		return now;
+	local64_set(&event->hw.prev_count, now);
+	return (now - before) & cpu->unit.value_mask;
+}
 
-	local64_add(delta, &event->count);
+/* Add @delta events to a sampling event's total, and return whether its period has ended. */
+static __always_inline bool xpmu_spend(struct perf_event *event, u64 delta)
+{
+	s64 left = local64_read(&event->hw.period_left) - delta;
+
+	local64_set(&event->hw.period_left, left);
+	xpmu_add(&event->count, delta);
+	return left <= 0;
+}
+
+/*
+ * Add what a loaded counter has counted to the total, and return its value. One that
+ * user space owns is only carried from one turn to the next, in hw.prev_count.
+ */
+static __always_inline u64 xpmu_collect(struct xpmu_cpu *cpu, struct perf_event *event,
+					unsigned int counter)
+{
+	u64 now = cpu->ops->read(counter), delta = xpmu_advance(cpu, event, now);
+
+	if (likely(to_xpmu_event(event)->just_counts))
+		xpmu_add(&event->count, delta);
+	else if (is_sampling_event(event))
+		xpmu_spend(event, delta);
 	return now;
 }
 
-/* Begin the next period. Events that came after the last one ended count towards it. */
-static inline void xpmu_next_period(struct perf_event *event)
+/* While paused: put all that a loaded counter knows into its event and the plan. */
+static __always_inline void xpmu_take_stock(struct xpmu_cpu *cpu, struct perf_event *event,
+					    unsigned int counter)
+{
+	u64 now = cpu->ops->read(counter), delta = xpmu_advance(cpu, event, now);
+
+	cpu->plan.value[counter] = now;
+	if (likely(is_sampling_event(event)))
+		to_xpmu_event(event)->owes_sample = xpmu_spend(event, delta);
+	else if (to_xpmu_event(event)->just_counts)
+		xpmu_add(&event->count, delta);
+}
+
+/* Begin the next period, and return what is left of it: events since the last one ended count. */
+static __always_inline s64 xpmu_next_period(struct perf_event *event)
 {
 	struct hw_perf_event *hw = &event->hw;
 	s64 period = max_t(u64, hw->sample_period, to_xpmu_event(event)->request.min_period);
 	s64 left = local64_read(&hw->period_left) + period;
 
-	local64_set(&hw->period_left, left > 0 ? left : period);
+	if (unlikely(left <= 0))
+		left = period;
+	local64_set(&hw->period_left, left);
 	hw->last_period = period;
+	return left;
 }
 
-/* How many events a sampling event's counter should take to interrupt; it is set for @now. */
-static inline u64 xpmu_sampling_distance(const struct xpmu_cpu *cpu, struct perf_event *event,
-					 u64 now)
+/* Have the counter loaded, so that it overflows after @distance events. */
+static __always_inline void xpmu_arm(struct xpmu_cpu *cpu, struct perf_event *event,
+				     unsigned int counter, u64 distance)
 {
-	s64 least = to_xpmu_event(event)->request.min_period, left;
-	struct hw_perf_event *hw = &event->hw;
+	/* Left negative: a program that reads the counter itself extends its sign. */
+	u64 value = cpu->unit.overflow_at - distance;
 
-	/* perf asks for a new period by zeroing what is left; an owed sample is due now. */
-	if (local64_read(&hw->period_left) <= 0 && !to_xpmu_event(event)->owes_sample)
-		xpmu_next_period(event);
-
-	/* An overflow that nobody serves could stop the counters, or jam a line. */
-	if (unlikely(cpu->polled))
-		return cpu->unit.max_period;
-
-	left = local64_read(&hw->period_left);
-	if (likely(left >= least))
-		return min_t(u64, left, cpu->unit.max_period);
-
-	/* Set back to the minimum each time, a task with short turns would never get there. */
-	if (now && now <= least && (s64)now >= left && xpmu_loaded(cpu, hw->idx))
-		return now;
-	return least;
+	cpu->plan.value[counter] = value;
+	cpu->plan.new_value |= BIT(counter);
+	local64_set(&event->hw.prev_count, value);
 }
 
 /* To just count, any value will do that interrupts in time, and not soon. */
-static __always_inline bool xpmu_value_will_do(const struct xpmu_unit *unit,
-					       struct perf_event *event, u64 value, u64 distance)
+static inline void xpmu_find_safe_values(struct xpmu_cpu *cpu)
+{
+	const struct xpmu_unit *unit = &cpu->unit;
+
+	cpu->safe_mask = unit->value_mask & ~(unit->max_period >> 1);
+	cpu->safe_bits = (unit->overflow_at - unit->max_period) & cpu->safe_mask;
+}
+
+static __always_inline bool xpmu_value_will_do(const struct xpmu_cpu *cpu,
+					       struct perf_event *event, u64 value)
 {
 	/* The user page would give away what another event has counted. */
 	if (event->hw.flags & PERF_EVENT_FLAG_USER_READ_CNT &&
 	    value != local64_read(&event->hw.prev_count))
 		return false;
-	return unit->max_period - distance <= unit->max_period / 2;
+	return (value & cpu->safe_mask) == cpu->safe_bits;
 }
 
-/* Start an event whose counter is stopped. */
-static __always_inline void xpmu_start(struct xpmu_cpu *cpu, struct perf_event *event)
+/* Start an event whose counter is stopped, or has had stock taken. */
+void xpmu_start(struct xpmu_cpu *cpu, struct perf_event *event);
+
+/* The same, for one that just counts. */
+static __always_inline void xpmu_start_counting(struct xpmu_cpu *cpu, struct perf_event *event,
+						unsigned int counter)
 {
-	const struct xpmu_unit *unit = &cpu->unit;
-	struct xpmu_plan *plan = &cpu->plan;
-	unsigned int counter = event->hw.idx;
-	u64 value = plan->value[counter];
-	u64 distance = (unit->overflow_at - value) & unit->value_mask;
-	u64 wanted = distance;
+	u64 value = cpu->plan.value[counter];
 
-	if (is_sampling_event(event))
-		wanted = xpmu_sampling_distance(cpu, event, distance);
-	else if (unlikely(xpmu_is_user_owned(event)))
-		wanted = (unit->overflow_at - local64_read(&event->hw.prev_count)) &
-			 unit->value_mask;
-	else if (unlikely(!xpmu_value_will_do(unit, event, value, distance)))
-		wanted = unit->max_period;
-
-	if (wanted != distance) {
-		/* Left negative: a program that reads the counter itself extends its sign. */
-		value = unit->overflow_at - wanted;
-		plan->value[counter] = value;
-		plan->new_value |= BIT(counter);
-	}
-	local64_set(&event->hw.prev_count, value);
-	plan->running |= BIT(counter);
+	cpu->plan.running |= BIT(counter);
 	event->hw.state = 0;
+	if (xpmu_loaded(cpu, counter) && xpmu_value_will_do(cpu, event, value))
+		local64_set(&event->hw.prev_count, value);
+	else
+		xpmu_arm(cpu, event, counter, cpu->unit.max_period);
 }
 
 /* Stop an event, if it is running. It keeps its counter. */
-static __always_inline void xpmu_stop(struct xpmu_cpu *cpu, struct perf_event *event)
+void xpmu_stop(struct xpmu_cpu *cpu, struct perf_event *event);
+
+/* Returns whether the counter has anything to collect. */
+static __always_inline bool xpmu_mark_stopped(struct xpmu_cpu *cpu, struct perf_event *event,
+					      unsigned int counter)
 {
-	struct hw_perf_event *hw = &event->hw;
-	unsigned int counter = hw->idx;
-
-	if (unlikely(hw->state))
-		return;
-
-	hw->state = XPMU_STOPPED;
+	event->hw.state = XPMU_STOPPED;
 	cpu->plan.running &= ~BIT(counter);
-	if (unlikely(!xpmu_loaded(cpu, counter)))
-		return;
+	return xpmu_loaded(cpu, counter);
+}
 
-	cpu->plan.value[counter] = xpmu_collect(cpu, event);
-	if (is_sampling_event(event))
-		to_xpmu_event(event)->owes_sample = local64_read(&hw->period_left) <= 0;
+/* The same as xpmu_stop(), for a running event that just counts. */
+static __always_inline void xpmu_stop_counting(struct xpmu_cpu *cpu, struct perf_event *event,
+					       unsigned int counter)
+{
+	if (likely(xpmu_mark_stopped(cpu, event, counter))) {
+		u64 now = cpu->ops->read(counter);
+
+		cpu->plan.value[counter] = now;
+		xpmu_add(&event->count, xpmu_advance(cpu, event, now));
+	}
 }
 
 #endif /* XPMU_COUNTER_H */

@@ -1,62 +1,57 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Opening an event: map it, and see that its group can ever run. */
-#include <linux/cleanup.h>
 #include <linux/slab.h>
 
-#include "conflict.h"
+#include "group.h"
 #include "log.h"
 #include "map.h"
 #include "roster.h"
 
-/* What an event is built in, until its size is known. */
-struct draft {
-	struct xpmu_request request;
-	struct xpmu_option options[XPMU_MAX_OPTIONS];
-	struct xpmu_workspace work;
-};
+/* Enough for nearly every event, and with them its allocation stays within 1 KB. */
+#define FEW_OPTIONS	3
 
 static void destroy_event(struct perf_event *event)
 {
 	struct xpmu_event *xevent = to_xpmu_event(event);
-	struct xpmu_record *record = xevent->record;
 
 	if (to_xpmu(event->pmu)->ops->close)
 		to_xpmu(event->pmu)->ops->close(event);
 
 	/* When a fork fails, the parent and its record can go before the child does. */
 	if (xevent->owns_record) {
-		xpmu_log_closed(record->group);
-		xpmu_record_free(record);
+		if (xpmu_may_be_retrying())
+			xpmu_log_closed(xevent->record->group);
+		xpmu_record_withdraw(xevent->record);
 	}
 	kfree(xevent);
 }
 
-static int create_event(struct perf_event *event, const struct xpmu_request *request,
-			struct xpmu_record *record, struct xpmu_reason *reason)
+/* @xevent has its request and its record. If the backend agrees, make it the event's. */
+static __always_inline int admit_event(struct perf_event *event, struct xpmu_event *xevent,
+				       struct xpmu_reason *reason)
 {
 	const struct xpmu_ops *ops = to_xpmu(event->pmu)->ops;
-	struct xpmu_event *xevent;
-	int err;
+	int err = ops->open ? ops->open(event, reason) : 0;
 
-	xevent = kmalloc(struct_size(xevent, options, request->nr_options), GFP_KERNEL);
-	if (!xevent)
-		return xpmu_refuse(reason, -ENOMEM, "the kernel is out of memory");
-
-	err = ops->open ? ops->open(event, reason) : 0;
-	if (err) {
-		kfree(xevent);
+	if (err)
 		return err;
-	}
 
-	*xevent = (struct xpmu_event){ .event = event, .record = record };
-	xpmu_request_copy(&xevent->request, &event->attr, xevent->options, request);
+	xevent->event = event;
+	xevent->just_counts = !is_sampling_event(event) && !xevent->request.user_owned;
+	xevent->owes_sample = false;
+	xevent->retried = false;
+	xevent->start_when_placed = false;
+	xevent->starved = false;
+	xevent->ran_before = 0;
+
 	event->pmu_private = xevent;
 	event->destroy = destroy_event;
 	event->hw.idx = -1;
 	event->hw.state = PERF_HES_STOPPED | PERF_HES_UPTODATE;
 
 	/* Frequency mode begins at 1, which may be under the minimum: have a period drawn. */
-	local64_set(&event->hw.period_left, 0);
+	if (is_sampling_event(event))
+		local64_set(&event->hw.period_left, 0);
 	return 0;
 }
 
@@ -77,147 +72,126 @@ static bool is_ours(struct perf_event *event)
 static int check_timer_suffices(struct perf_event *event, struct xpmu_reason *reason)
 {
 	const struct cpumask *polled = &to_xpmu(event->pmu)->polled;
-	unsigned int cpu = event->cpu < 0 ? cpumask_first(polled) : event->cpu;
+	unsigned int cpu;
 
-	if (cpu >= nr_cpu_ids || !cpumask_test_cpu(cpu, polled) ||
-	    !(event->attr.precise_ip || has_branch_stack(event)))
+	if (!event->attr.precise_ip && !has_branch_stack(event))
+		return 0;
+
+	cpu = event->cpu < 0 ? cpumask_first(polled) : event->cpu;
+	if (cpu >= nr_cpu_ids || !cpumask_test_cpu(cpu, polled))
 		return 0;
 
 	return xpmu_refuse(reason, -EOPNOTSUPP, "%s: CPU %u has no overflow interrupt",
 			   event->attr.precise_ip ? "precise_ip" : "sample_type", cpu);
 }
 
-static int check_event(struct perf_event *event, struct draft *draft)
+static int check_event(struct perf_event *event, struct xpmu_request *request,
+		       struct xpmu_reason *reason)
 {
 	struct xpmu *xpmu = to_xpmu(event->pmu);
-	struct xpmu_reason *reason = &draft->work.reason;
 	struct xpmu_mapping mapping = {
 		.unit = &xpmu->unit,
 		.attr = &event->attr,
 		.leader = &event->group_leader->attr,
 		.per_task = event->attach_state & PERF_ATTACH_TASK,
-		.request = &draft->request,
+		.request = request,
 		.reason = reason,
+		/* With none left out, the compiler calls no memset(). */
+		.config1 = 0, .excluded = 0, .offered = 0,
 	};
 
 	if (event->cpu >= 0 && !cpumask_test_cpu(event->cpu, &xpmu->cpus))
 		return xpmu_refuse(reason, -ENOENT, "cpu: %d is not a %s", event->cpu,
 				   xpmu->unit.table->name);
 
-	xpmu_request_init(&draft->request, &event->attr, draft->options);
 	return xpmu_map(&mapping) ?: check_timer_suffices(event, reason);
 }
 
-static int add_member(struct perf_event *event, struct perf_event *member,
-		      struct xpmu_workspace *work)
-{
-	struct xpmu_problem *problem = &work->problem;
-
-	if (is_software_event(member))
-		return 0;
-	if (member->pmu != event->pmu)
-		return xpmu_refuse(&work->reason, -EINVAL, "group_fd: the group is on the %s PMU",
-				   member->pmu->name);
-
-	/* With this many, the newcomer is sure not to fit: the rest add nothing. */
-	if (problem->nr_events < XPMU_MAX_COUNTERS)
-		problem->event[problem->nr_events++] = &to_xpmu_event(member)->request;
-	return 0;
-}
-
-/* The leader always counts. A disabled sibling may be a spare that is never enabled. */
-static int collect_group(struct perf_event *event, struct xpmu_workspace *work)
-{
-	struct perf_event *leader = event->group_leader, *sibling;
-	int err = add_member(event, leader, work);
-
-	for_each_sibling_event(sibling, leader)
-		if (!err && sibling->state > PERF_EVENT_STATE_OFF)
-			err = add_member(event, sibling, work);
-	return err;
-}
-
-static int check_group(struct perf_event *event, struct draft *draft)
-{
-	const struct xpmu_table *table = to_xpmu(event->pmu)->unit.table;
-	struct xpmu_workspace *work = &draft->work;
-	struct xpmu_problem *problem = &work->problem;
-	bool alone = event->group_leader == event;
-	struct xpmu_conflict conflict;
-	int err;
-
-	/* Alone, an event can lack only what it needs. */
-	if (alone && !draft->options[0].claims.needs)
-		return 0;
-
-	*problem = (struct xpmu_problem){ .resources = table->resources.item };
-	err = alone ? 0 : collect_group(event, work);
-	if (err)
-		return err;
-
-	problem->event[problem->nr_events++] = &draft->request;
-	if (xpmu_solve(&work->solver, problem, xpmu_all_events(problem)))
-		return 0;
-
-	conflict = xpmu_find_conflict(&work->solver, problem);
-	xpmu_say_conflict(&work->reason, table, problem, &conflict);
-	return -EINVAL;
-}
-
 /* A raw code must open, but this one's zero need not be a silent one. */
-static void note_if_absent(struct perf_event *event, struct draft *draft)
+static void note_absent(struct perf_event *event, struct xpmu_record *record)
 {
-	const struct xpmu_table *table = to_xpmu(event->pmu)->unit.table;
-
-	if (xpmu_table_misses(table, draft->options[0].code)) {
-		xpmu_say(&draft->work.reason, "config: %s does not count this event", table->name);
-		xpmu_log(event, &to_xpmu_event(event)->record->owner, XPMU_ABSENT, 0,
-			 &draft->work.reason);
-	}
+	xpmu_say(&record->reason, "config: %s does not count this event",
+		 to_xpmu(event->pmu)->unit.table->name);
+	xpmu_log(event, &record->owner, XPMU_ABSENT, 0, &record->reason);
+	xpmu_reason_clear(&record->reason);
 }
 
-static int open_event(struct perf_event *event)
+static __always_inline struct xpmu_event *allocate(unsigned int room)
 {
-	struct draft *draft __free(kfree) = kmalloc(sizeof(*draft), GFP_KERNEL);
-	struct xpmu_record *record __free(kfree) = xpmu_record_alloc(event);
+	return kmalloc(struct_size_t(struct xpmu_event, options, room) + sizeof(struct xpmu_record),
+		       GFP_KERNEL);
+}
+
+static int open_event(struct perf_event *event, bool roomy)
+{
+	struct xpmu_event *xevent = roomy ? allocate(XPMU_MAX_OPTIONS) : allocate(FEW_OPTIONS);
+	unsigned int room = roomy ? XPMU_MAX_OPTIONS : FEW_OPTIONS;
+	struct xpmu_record *record;
 	int err;
 
-	if (!draft || !record)
+	if (!xevent)
 		return -ENOMEM;
 
-	xpmu_reason_clear(&draft->work.reason);
-	err = check_event(event, draft) ?: check_group(event, draft) ?:
-	      create_event(event, &draft->request, record, &draft->work.reason);
+	/* Until the record is published, its reason is free for a refusal's. */
+	record = (struct xpmu_record *)&xevent->options[room];
+	xpmu_record_init(record, event);
+	xevent->record = record;
+	xevent->owns_record = true;
+	xpmu_request_init(&xevent->request, &event->attr, xevent->options);
+	xevent->request.room = room;
+
+	err = check_event(event, &xevent->request, &record->reason) ?:
+	      xpmu_check_group(event, &xevent->request, &record->reason) ?:
+	      admit_event(event, xevent, &record->reason);
 	if (err) {
-		xpmu_log(event, &record->owner, XPMU_REFUSED, err, &draft->work.reason);
+		if (err != -E2BIG)
+			xpmu_log(event, &record->owner, XPMU_REFUSED, err, &record->reason);
+		kfree(xevent);
 		return err;
 	}
 
-	to_xpmu_event(event)->owns_record = true;
-	xpmu_log_opened(event);
-	note_if_absent(event, draft);
-	xpmu_record_publish(no_free_ptr(record));
+	if (xpmu_may_be_retrying())
+		xpmu_log_opened(event);
+	if (xpmu_unit_misses(&to_xpmu(event->pmu)->unit, xevent->options[0].code))
+		note_absent(event, record);
+	xpmu_record_publish(record);
 	return 0;
 }
 
 /* What was accepted once must not make fork() fail, however its group has changed. */
-static int inherit_event(struct perf_event *event, const struct xpmu_event *parent)
+static noinline_for_stack int inherit_event(struct perf_event *event,
+					    const struct xpmu_event *parent)
 {
+	struct xpmu_event *xevent;
 	struct xpmu_reason unused;
+	int err;
 
+	xevent = kmalloc(struct_size(xevent, options, parent->request.nr_options), GFP_KERNEL);
+	if (!xevent)
+		return -ENOMEM;
+
+	xevent->record = parent->record;
+	xevent->owns_record = false;
+	xpmu_request_copy(&xevent->request, &event->attr, xevent->options, &parent->request);
 	xpmu_reason_clear(&unused);
-	return create_event(event, &parent->request, parent->record, &unused);
+	err = admit_event(event, xevent, &unused);
+	if (err)
+		kfree(xevent);
+	return err;
 }
 
 static int xpmu_pmu_event_init(struct perf_event *event)
 {
 	const struct xpmu_ops *ops = to_xpmu(event->pmu)->ops;
+	int err;
 
 	if (event->parent && event->parent->pmu == event->pmu)
 		return inherit_event(event, to_xpmu_event(event->parent));
 	if (!is_ours(event) || (ops->forward && ops->forward(event)))
 		return -ENOENT;
-	return open_event(event);
+
+	err = open_event(event, false);
+	return err == -E2BIG ? open_event(event, true) : err;
 }
 
 static int xpmu_pmu_check_period(struct perf_event *event, u64 period)

@@ -27,6 +27,7 @@ typedef __u64 u64;
 #define __ffs(mask)		((unsigned int)__builtin_ctz(mask))
 #define hweight32(mask)		((unsigned int)__builtin_popcount(mask))
 #define likely(condition)	__builtin_expect(!!(condition), 1)
+#define unlikely(condition)	__builtin_expect(!!(condition), 0)
 
 static inline u32 ror32(u32 word, unsigned int shift)
 {
@@ -39,6 +40,7 @@ static inline u32 rol32(u32 word, unsigned int shift)
 }
 
 #define __always_unused		__attribute__((__unused__))
+#define noinline_for_stack	__attribute__((__noinline__))
 
 /* kselftest.h has these two as well. */
 #ifndef ARRAY_SIZE

@@ -21,8 +21,6 @@
 
 #define LOG_ENTRIES	64
 #define USER_ENTRIES	(LOG_ENTRIES / 2)
-/* A call that comes later than this is not taken for a retry. */
-#define RETRY_JIFFIES	(10 * HZ)
 
 struct occasion {
 	struct xpmu_owner owner;
@@ -60,16 +58,11 @@ static DEFINE_RAW_SPINLOCK(log_lock);
 /* Oldest first. Unused entries have a count of 0, and are the oldest of all. */
 static LIST_HEAD(log_entries);
 static u64 log_sequence;
-static unsigned long last_refusal = INITIAL_JIFFIES - RETRY_JIFFIES - 1;
+unsigned long xpmu_last_refusal = INITIAL_JIFFIES - XPMU_RETRY_JIFFIES - 1;
 
 const char *xpmu_verdict_name(enum xpmu_verdict verdict)
 {
 	return verdict_names[verdict];
-}
-
-struct xpmu_owner xpmu_current_owner(void)
-{
-	return (struct xpmu_owner){ .uid = current_euid(), .pid = task_tgid_vnr(current) };
 }
 
 static bool repeats(const struct entry *old, const struct entry *new)
@@ -111,7 +104,7 @@ static void note_retries(const struct xpmu_owner *owner, struct xpmu_attempt *ne
 		const struct occasion *last = &entry->last;
 
 		if (!entry->open || !uid_eq(last->owner.uid, owner->uid) ||
-		    last->owner.pid != owner->pid || now - last->time > RETRY_JIFFIES ||
+		    last->owner.pid != owner->pid || now - last->time > XPMU_RETRY_JIFFIES ||
 		    !xpmu_is_retry(&entry->attempt, next))
 			continue;
 
@@ -129,7 +122,7 @@ static void store(struct entry *new)
 	raw_spin_lock_irqsave(&log_lock, flags);
 	if (new->open) {
 		note_retries(&new->last.owner, &new->attempt);
-		WRITE_ONCE(last_refusal, jiffies);
+		WRITE_ONCE(xpmu_last_refusal, jiffies);
 	}
 
 	entry = entry_for(new);
@@ -171,18 +164,9 @@ void xpmu_log(const struct perf_event *event, const struct xpmu_owner *owner,
 	store(&new);
 }
 
-/* Usually false, which spares opening and closing the lock. */
-static bool may_be_retrying(void)
-{
-	return jiffies - READ_ONCE(last_refusal) <= RETRY_JIFFIES;
-}
-
 void xpmu_log_opened(const struct perf_event *event)
 {
 	struct xpmu_attempt attempt;
-
-	if (!may_be_retrying())
-		return;
 
 	describe(&attempt, event, 0);
 	raw_spin_lock_irq(&log_lock);
@@ -193,9 +177,6 @@ void xpmu_log_opened(const struct perf_event *event)
 void xpmu_log_closed(u64 leader)
 {
 	struct entry *entry;
-
-	if (!may_be_retrying())
-		return;
 
 	raw_spin_lock_irq(&log_lock);
 	list_for_each_entry(entry, &log_entries, list)

@@ -3,6 +3,10 @@
 #ifndef XPMU_LOG_H
 #define XPMU_LOG_H
 
+#include <linux/cred.h>
+#include <linux/jiffies.h>
+#include <linux/pid.h>
+
 #include "state.h"
 
 struct seq_file;
@@ -10,6 +14,17 @@ struct seq_file;
 /* Safe in any context but an NMI. @error is the negative errno of a refusal, or 0. */
 void xpmu_log(const struct perf_event *event, const struct xpmu_owner *owner,
 	      enum xpmu_verdict verdict, int error, const struct xpmu_reason *reason);
+
+/* A call that comes later than this is not taken for a retry. */
+#define XPMU_RETRY_JIFFIES	(10 * HZ)
+
+extern unsigned long xpmu_last_refusal;
+
+/* Usually false, and then the next two need not be called. */
+static inline bool xpmu_may_be_retrying(void)
+{
+	return jiffies - READ_ONCE(xpmu_last_refusal) <= XPMU_RETRY_JIFFIES;
+}
 
 /* The caller has just opened @event, which may have been a retry. */
 void xpmu_log_opened(const struct perf_event *event);
@@ -19,7 +34,10 @@ void xpmu_log_closed(u64 leader);
 
 const char *xpmu_verdict_name(enum xpmu_verdict verdict);
 
-struct xpmu_owner xpmu_current_owner(void);
+static inline struct xpmu_owner xpmu_current_owner(void)
+{
+	return (struct xpmu_owner){ .uid = current_euid(), .pid = task_tgid_vnr(current) };
+}
 
 /* Whoever opened one of the files in /proc. */
 struct xpmu_reader {

@@ -27,13 +27,14 @@ const struct xpmu_map_entry *xpmu_map_entry(const struct xpmu_table *table,
 static int look_up_code(struct xpmu_mapping *m, u64 *code)
 {
 	const struct xpmu_table *table = m->unit->table;
-	const struct xpmu_map_entry *entry = xpmu_map_entry(table, m->attr);
+	const struct xpmu_map_entry *entry;
 
 	*code = m->attr->config & ~table->family->ignored;
 	m->config1 = m->attr->config1;
 	if (xpmu_is_raw(m->attr))
 		return 0;
 
+	entry = xpmu_map_entry(table, m->attr);
 	if (!entry)
 		return xpmu_refuse(m->reason, -EINVAL, "config: perf defines no such event");
 	if (!entry->present)
@@ -46,30 +47,39 @@ static int look_up_code(struct xpmu_mapping *m, u64 *code)
 	return 0;
 }
 
+static inline int check_word(const struct xpmu_mapping *m, unsigned int word, u64 value)
+{
+	u64 stray = value & m->unit->reserved[word];
+
+	if (likely(!stray))
+		return 0;
+	return xpmu_refuse(m->reason, -EINVAL, "%s: bits 0x%llx are reserved on %s",
+			   word_names[word], stray, m->unit->table->name);
+}
+
 static int check_format(const struct xpmu_mapping *m, u64 code)
 {
-	const struct xpmu_table *table = m->unit->table;
-	u64 stray[XPMU_CONFIG_WORDS] = { code, m->config1, m->attr->config2 };
+	u64 config3 = 0;
+	int err;
 
 #ifdef PERF_ATTR_SIZE_VER8	/* a host's headers may be older */
-	stray[3] = m->attr->config3;
+	config3 = m->attr->config3;
 #endif
-	for (unsigned int i = 0; i < table->family->format.nr; i++)
-		stray[table->family->format.item[i].word] &= ~table->family->format.item[i].mask;
-
-	for (unsigned int word = 0; word < XPMU_CONFIG_WORDS; word++)
-		if (stray[word])
-			return xpmu_refuse(m->reason, -EINVAL, "%s: bits 0x%llx are reserved on %s",
-					   word_names[word], stray[word], table->name);
-
-	if (m->attr->bp_type)
-		return xpmu_refuse(m->reason, -EINVAL, "bp_type: only breakpoints have one");
-	return 0;
+	err = check_word(m, 0, code);
+	if (!err && m->config1 | m->attr->config2 | config3)
+		err = check_word(m, 1, m->config1) ?: check_word(m, 2, m->attr->config2) ?:
+		      check_word(m, 3, config3);
+	if (!err && m->attr->bp_type)
+		err = xpmu_refuse(m->reason, -EINVAL, "bp_type: only breakpoints have one");
+	return err;
 }
 
 static int check_errata(const struct xpmu_mapping *m, u64 code)
 {
 	const struct xpmu_table *table = m->unit->table;
+
+	if (!xpmu_sieve_may_have(&m->unit->flawed, code))
+		return 0;
 
 	for (unsigned int i = 0; i < table->errata.nr; i++)
 		if (table->errata.item[i].code == code &&
@@ -165,7 +175,38 @@ static u32 unable_to_filter(const struct xpmu_mapping *m)
 	return m->excluded ? m->unit->table->no_filter : 0;
 }
 
-int xpmu_offer(struct xpmu_mapping *m, struct xpmu_option *option)
+/* Dropping an option quietly would make the allocator miss. */
+int xpmu_refuse_more_options(const struct xpmu_mapping *m)
+{
+	if (m->request->room < XPMU_MAX_OPTIONS)
+		return -E2BIG;
+	return xpmu_refuse(m->reason, -EINVAL, "config: the %s table gives it over %d options",
+			   m->unit->table->name, XPMU_MAX_OPTIONS);
+}
+
+static noinline_for_stack int add_copy(const struct xpmu_mapping *m,
+				       const struct xpmu_option *option)
+{
+	return xpmu_request_add(m->request, option) ? 0 : xpmu_refuse_more_options(m);
+}
+
+static int offer_counters(struct xpmu_mapping *m, struct xpmu_option *option)
+{
+	u32 counters = option->counters & m->unit->counters;
+
+	m->offered |= counters;
+	counters &= ~(m->unit->dead | unable_to_sample(m) | unable_to_filter(m));
+	option->counters = counters;
+	if (!counters)
+		return 0;
+	if (option != xpmu_request_next(m->request))
+		return add_copy(m, option);
+
+	xpmu_request_admit(m->request, option);
+	return 0;
+}
+
+static noinline_for_stack int offer_by_rules(struct xpmu_mapping *m, struct xpmu_option *option)
 {
 	const struct xpmu_table *table = m->unit->table;
 
@@ -175,22 +216,20 @@ int xpmu_offer(struct xpmu_mapping *m, struct xpmu_option *option)
 		if ((option->code & rule->mask) == rule->code && !apply_rule(m, rule, option))
 			return 0;
 	}
+	return offer_counters(m, option);
+}
 
-	option->counters &= m->unit->counters;
-	m->offered |= option->counters;
-	option->counters &= ~(m->unit->dead | unable_to_sample(m) | unable_to_filter(m));
-
-	/* Dropping an option quietly would make the allocator miss. */
-	if (option->counters && !xpmu_request_add(m->request, option))
-		return xpmu_refuse(m->reason, -EINVAL,
-				   "config: the %s table gives it over %d options", table->name,
-				   XPMU_MAX_OPTIONS);
-	return 0;
+int xpmu_offer(struct xpmu_mapping *m, struct xpmu_option *option)
+{
+	return m->unit->table->rules.nr ? offer_by_rules(m, option) : offer_counters(m, option);
 }
 
 static const struct xpmu_synonyms *synonyms_of(const struct xpmu_mapping *m, u64 code)
 {
 	const struct xpmu_table *table = m->unit->table;
+
+	if (!xpmu_sieve_may_have(&m->unit->synonymous, code))
+		return NULL;
 
 	for (unsigned int i = 0; i < table->synonyms.nr; i++) {
 		const struct xpmu_synonyms *synonyms = &table->synonyms.item[i];
@@ -239,14 +278,27 @@ static int check_options(const struct xpmu_mapping *m)
 			   exclude_names[__ffs(m->excluded)]);
 }
 
+/* Even for a claim of 0, these need more than a counter when they are scheduled. */
+static void mark_demanding(const struct xpmu_mapping *m)
+{
+	struct xpmu_request *request = m->request;
+
+	if (request->claimed & m->unit->shared || m->attr->sample_type & PERF_SAMPLE_BRANCH_STACK)
+		for (unsigned int i = 0; i < request->nr_options; i++)
+			request->options[i].zeros = XPMU_DEMANDING;
+}
+
 int xpmu_map(struct xpmu_mapping *m)
 {
 	u64 code;
+	int err;
 
 	m->offered = 0;
 	m->request->min_period = m->unit->min_period;
-	return look_up_code(m, &code) ?: check_format(m, code) ?: check_errata(m, code) ?:
-	       check_levels(m) ?: check_sampling(m) ?: collect_options(m, code) ?: check_options(m);
+	err = look_up_code(m, &code) ?: check_format(m, code) ?: check_errata(m, code) ?:
+	      check_levels(m) ?: check_sampling(m) ?: collect_options(m, code) ?: check_options(m);
+	mark_demanding(m);
+	return err;
 }
 
 const struct xpmu_named_event *xpmu_request_event(const struct xpmu_table *table,

@@ -34,7 +34,10 @@ struct xpmu_mapping {
 	u32 offered;
 };
 
-/* Returns 0 with at least one option, or the errno for perf_event_open(). */
+/*
+ * Returns 0 with at least one option, or the errno for perf_event_open(); or -E2BIG if
+ * the request has less room than XPMU_MAX_OPTIONS, and that was too little.
+ */
 int xpmu_map(struct xpmu_mapping *mapping);
 
 /* The table's entry for a generic or cache event, present or not; otherwise NULL. */
@@ -54,5 +57,26 @@ int xpmu_check_period(const struct xpmu_unit *unit, const struct xpmu_request *r
  * counters' properties are applied to @option here, and may rule it out.
  */
 int xpmu_offer(struct xpmu_mapping *mapping, struct xpmu_option *option);
+
+/*
+ * An option with no claims yet, built where xpmu_offer() will want it, which saves
+ * clearing and copying one. It lasts until any is offered. If it is NULL, the decoder
+ * returns xpmu_refuse_more_options().
+ */
+static inline struct xpmu_option *xpmu_begin_option(const struct xpmu_mapping *mapping, u64 code,
+						    u64 config, u32 counters)
+{
+	struct xpmu_option *option = xpmu_request_next(mapping->request);
+
+	if (option) {
+		option->code = code;
+		option->config = config;
+		option->counters = counters;
+		xpmu_claims_clear(&option->claims);
+	}
+	return option;
+}
+
+int xpmu_refuse_more_options(const struct xpmu_mapping *mapping);
 
 #endif /* XPMU_MAP_H */

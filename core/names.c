@@ -60,13 +60,6 @@ void xpmu_generic_event(unsigned int number, struct perf_event_attr *attr)
 	attr->config = cache | op << 8 | result << 16;
 }
 
-unsigned int xpmu_excluded(const struct perf_event_attr *attr)
-{
-	return (attr->exclude_user ? XPMU_USER : 0) | (attr->exclude_kernel ? XPMU_KERNEL : 0) |
-	       (attr->exclude_hv ? XPMU_HV : 0) | (attr->exclude_idle ? XPMU_IDLE : 0) |
-	       (attr->exclude_host ? XPMU_HOST : 0) | (attr->exclude_guest ? XPMU_GUEST : 0);
-}
-
 void xpmu_say_config(struct xpmu_reason *reason, const struct perf_event_attr *attr)
 {
 	struct xpmu_cache_event event;

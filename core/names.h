@@ -38,7 +38,12 @@ static inline bool xpmu_same_config(const struct perf_event_attr *a,
 }
 
 /* The enum xpmu_level bits that @attr excludes. */
-unsigned int xpmu_excluded(const struct perf_event_attr *attr);
+static inline unsigned int xpmu_excluded(const struct perf_event_attr *attr)
+{
+	return (attr->exclude_user ? XPMU_USER : 0) | (attr->exclude_kernel ? XPMU_KERNEL : 0) |
+	       (attr->exclude_hv ? XPMU_HV : 0) | (attr->exclude_idle ? XPMU_IDLE : 0) |
+	       (attr->exclude_host ? XPMU_HOST : 0) | (attr->exclude_guest ? XPMU_GUEST : 0);
+}
 
 /* Append, for example, "cycles" or "r8". */
 void xpmu_say_config(struct xpmu_reason *reason, const struct perf_event_attr *attr);

@@ -5,11 +5,12 @@
 
 #include "counter.h"
 
-static enum xpmu_sample ask_backend(struct xpmu_cpu *cpu, struct perf_event *event,
-				    struct perf_sample_data *data, struct pt_regs **regs)
+static __always_inline enum xpmu_sample ask_backend(struct xpmu_cpu *cpu, struct perf_event *event,
+						    struct perf_sample_data *data,
+						    struct pt_regs **regs)
 {
-	struct xpmu_event *xevent = to_xpmu_event(event);
 	enum xpmu_sample verdict = cpu->ops->sample(event, data, regs);
+	struct xpmu_event *xevent = to_xpmu_event(event);
 
 	/* A retry escapes throttling, so there is only one. */
 	if (unlikely(verdict == XPMU_SAMPLE_RETRY && xevent->retried)) {
@@ -20,19 +21,37 @@ static enum xpmu_sample ask_backend(struct xpmu_cpu *cpu, struct perf_event *eve
 	return verdict;
 }
 
-static __always_inline void deliver(struct xpmu_cpu *cpu, struct perf_event *event,
-				    enum xpmu_sample verdict, struct perf_sample_data *data,
-				    struct pt_regs *regs)
+static void restart(struct xpmu_cpu *cpu, struct perf_event *event)
 {
-	/* perf may read, stop or start the event from here, so it must be running. */
 	xpmu_start(cpu, event);
 	xpmu_update_userpage(event);
-	if (verdict == XPMU_SAMPLE_TAKE ? perf_event_overflow(event, data, regs) :
-	    verdict == XPMU_SAMPLE_DROP && perf_event_account_interrupt(event))
+}
+
+/* perf may read, stop or start the event from here, so it must have been restarted. */
+static __always_inline void deliver(struct xpmu_cpu *cpu, struct perf_event *event,
+				    struct perf_sample_data *data, struct pt_regs *regs)
+{
+	if (unlikely(perf_event_overflow(event, data, regs)))
 		xpmu_stop(cpu, event);
 }
 
-static void take_sample(struct xpmu_cpu *cpu, struct perf_event *event, struct pt_regs *regs)
+static __always_inline void restart_for_next_period(struct xpmu_cpu *cpu, struct perf_event *event,
+						    unsigned int counter)
+{
+	struct xpmu_event *xevent = to_xpmu_event(event);
+	u64 left = xpmu_next_period(event);
+
+	xevent->owes_sample = false;
+	if (likely(left >= xevent->request.min_period && left <= cpu->unit.max_period &&
+		   !cpu->polled))
+		xpmu_arm(cpu, event, counter, left);
+	else
+		xpmu_start(cpu, event);
+	xpmu_update_userpage(event);
+}
+
+static __always_inline void take_sample(struct xpmu_cpu *cpu, struct perf_event *event,
+					unsigned int counter, struct pt_regs *regs)
 {
 	enum xpmu_sample verdict = XPMU_SAMPLE_TAKE;
 	struct perf_sample_data data;
@@ -40,26 +59,32 @@ static void take_sample(struct xpmu_cpu *cpu, struct perf_event *event, struct p
 	perf_sample_data_init(&data, 0, event->hw.last_period);
 	if (cpu->ops->sample)
 		verdict = ask_backend(cpu, event, &data, &regs);
-	if (likely(verdict != XPMU_SAMPLE_RETRY)) {
-		to_xpmu_event(event)->owes_sample = false;
-		xpmu_next_period(event);
+	if (unlikely(verdict == XPMU_SAMPLE_RETRY)) {
+		restart(cpu, event);
+		return;
 	}
-	deliver(cpu, event, verdict, &data, regs);
+
+	restart_for_next_period(cpu, event, counter);
+	if (likely(verdict == XPMU_SAMPLE_TAKE))
+		deliver(cpu, event, &data, regs);
+	else if (perf_event_account_interrupt(event))
+		xpmu_stop(cpu, event);
 }
 
 /*
  * The flag may be a wrap, a part of a long period, or left over from the
  * counter's last event. Only the count says whether a sample is due.
  */
-static void serve(struct xpmu_cpu *cpu, struct perf_event *event, struct pt_regs *regs)
+static __always_inline void serve(struct xpmu_cpu *cpu, unsigned int counter, struct pt_regs *regs)
 {
-	xpmu_stop(cpu, event);
-	if (to_xpmu_event(event)->owes_sample) {
-		take_sample(cpu, event, regs);
-	} else {
-		xpmu_start(cpu, event);
-		xpmu_update_userpage(event);
-	}
+	struct perf_event *event = to_perf_event(cpu->plan.event[counter]);
+
+	if (likely(xpmu_loaded(cpu, counter)))
+		xpmu_take_stock(cpu, event, counter);
+	if (likely(to_xpmu_event(event)->owes_sample))
+		take_sample(cpu, event, counter, regs);
+	else
+		restart(cpu, event);
 }
 
 /* The sample stands for all the periods that have ended since the last. */
@@ -76,7 +101,8 @@ static void take_late_sample(struct xpmu_cpu *cpu, struct perf_event *event, str
 	/* In frequency mode, perf works out the rate of events from the last period. */
 	hw->last_period += overrun - rest;
 	perf_sample_data_init(&data, 0, hw->last_period);
-	deliver(cpu, event, XPMU_SAMPLE_TAKE, &data, regs);
+	restart(cpu, event);
+	deliver(cpu, event, &data, regs);
 
 	/* It may also have cut this period short, and begun another. */
 	hw->last_period = local64_read(&hw->period_left) == period - rest ? period :
@@ -97,12 +123,10 @@ void xpmu_serve_by_timer(struct xpmu_cpu *cpu, u32 counters, struct pt_regs *reg
 		struct perf_event *event = to_perf_event(cpu->plan.event[xpmu_pop_bit(&counters)]);
 
 		xpmu_stop(cpu, event);
-		if (to_xpmu_event(event)->owes_sample && !is_excluded(event, regs)) {
+		if (to_xpmu_event(event)->owes_sample && !is_excluded(event, regs))
 			take_late_sample(cpu, event, regs);
-		} else {
-			xpmu_start(cpu, event);
-			xpmu_update_userpage(event);
-		}
+		else
+			restart(cpu, event);
 	}
 	perf_sample_event_took(sched_clock() - began);
 }
@@ -129,7 +153,7 @@ bool xpmu_overflow(struct xpmu *xpmu, struct pt_regs *regs)
 	overflowed = cpu->ops->ack();
 	/* One event's handler may stop another. */
 	for (u32 todo = overflowed; (todo &= cpu->plan.running);)
-		serve(cpu, to_perf_event(cpu->plan.event[xpmu_pop_bit(&todo)]), regs);
+		serve(cpu, xpmu_pop_bit(&todo), regs);
 	xpmu_resume(cpu);
 
 	perf_sample_event_took(sched_clock() - began);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "plan.h"
 
+#define RESOURCE_BITS	((u32)GENMASK(XPMU_MAX_RESOURCES - 1, 0))
+
 void xpmu_plan_init(struct xpmu_plan *plan, u32 counters, const struct xpmu_resource *resources)
 {
 	memset(plan, 0, sizeof(*plan));
@@ -8,27 +10,49 @@ void xpmu_plan_init(struct xpmu_plan *plan, u32 counters, const struct xpmu_reso
 	plan->free = counters;
 	plan->new_config = counters;
 	plan->new_value = counters;
+	plan->contested = ~RESOURCE_BITS;
 	plan->resources = resources;
 }
 
 void xpmu_plan_add_claims(const struct xpmu_plan *plan, struct xpmu_claims *claims, u32 ignored)
 {
-	for (u32 todo = plan->claiming; todo;)
-		xpmu_claims_merge(claims, plan->resources,
-				  &plan->event[xpmu_pop_bit(&todo)]->chosen->claims, ignored);
+	for (u32 todo = xpmu_plan_held(plan); todo;) {
+		const struct xpmu_option *option = plan->event[xpmu_pop_bit(&todo)]->chosen;
+
+		if (option->zeros)
+			xpmu_claims_merge(claims, plan->resources, &option->claims, ignored);
+	}
 }
 
 static void refresh_claims(struct xpmu_plan *plan)
 {
-	if (!plan->claims_stale)
+	if (!plan->departed)
 		return;
 
-	plan->claims_stale = false;
+	/* xpmu_plan_claim_zeros() counts on finding its value there. */
+	for (u32 todo = plan->contested & RESOURCE_BITS; todo;)
+		plan->claims.value[xpmu_pop_bit(&todo)] = 0;
+
+	plan->departed = 0;
 	if (plan->fixed)
 		xpmu_claims_copy(&plan->claims, plan->fixed);
 	else
 		xpmu_claims_clear(&plan->claims);
 	xpmu_plan_add_claims(plan, &plan->claims, 0);
+	plan->contested = ~RESOURCE_BITS | xpmu_claims_nonzero(&plan->claims);
+}
+
+static bool claim(struct xpmu_plan *plan, const struct xpmu_option *option)
+{
+	if (xpmu_plan_claim_zeros(plan, option))
+		return true;
+
+	refresh_claims(plan);
+	if (!xpmu_claims_merge(&plan->claims, plan->resources, &option->claims, 0))
+		return false;
+
+	plan->contested |= xpmu_claims_nonzero(&option->claims);
+	return true;
 }
 
 static void place(struct xpmu_plan *plan, struct xpmu_request *request,
@@ -36,12 +60,7 @@ static void place(struct xpmu_plan *plan, struct xpmu_request *request,
 {
 	request->chosen = option;
 	request->counter = counter;
-	xpmu_plan_take(plan, request);
-
-	if (option->claiming) {
-		plan->claiming |= BIT(counter);
-		plan->new_config |= BIT(counter);
-	}
+	xpmu_plan_take(plan, request, option, counter);
 }
 
 /* Place @request by @option if that moves nobody; on its last counter if possible. */
@@ -50,14 +69,8 @@ static bool try_option(struct xpmu_plan *plan, struct xpmu_request *request,
 {
 	u32 free = option->counters & plan->free;
 
-	if (!free)
+	if (!free || !claim(plan, option))
 		return false;
-
-	if (option->claiming) {
-		refresh_claims(plan);
-		if (!xpmu_claims_merge(&plan->claims, plan->resources, &option->claims, 0))
-			return false;
-	}
 
 	place(plan, request, option, free & BIT(request->counter) ? request->counter : __ffs(free));
 	return true;
@@ -118,7 +131,8 @@ void xpmu_plan_withdraw(struct xpmu_plan *plan, const struct xpmu_request *reque
 
 bool xpmu_plan_settled(struct xpmu_plan *plan)
 {
-	refresh_claims(plan);
+	if (plan->departed == XPMU_DEMANDING)
+		refresh_claims(plan);
 	return xpmu_plan_plainly_settled(plan);
 }
 
@@ -170,6 +184,6 @@ void xpmu_plan_adopt(struct xpmu_plan *plan, const struct xpmu_problem *problem,
 			place(plan, problem->event[i], answer->option[i], answer->counter[i]);
 
 	plan->nr_waiting = 0;
-	plan->claims_stale = true;
+	plan->departed = XPMU_DEMANDING;
 	refresh_claims(plan);
 }

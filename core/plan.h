@@ -18,9 +18,10 @@
  * @running: counters that should count
  * @new_config: counters whose @config or claims the hardware has yet to get
  * @new_value: counters whose @value it has yet to get
- * @claiming: counters whose event adds to @claims
+ * @contested: resources whose value in @claims may not be 0. It has the bits above
+ *	theirs too, so that it meets XPMU_DEMANDING.
  * @nr_waiting: length of @waiting
- * @claims_stale: @claims still includes an event that has left
+ * @departed: the zeros of options that have left, and that @claims still includes
  * @event: by counter, valid where not @free
  * @config: by counter, its last event's encoding
  * @value: by counter, what it starts from when it next runs
@@ -28,7 +29,8 @@
  * @waiting: events of the current group that have no counter yet
  * @resources: what @claims refers to
  * @fixed: other CPUs' claims on shared resources; may be NULL
- * @claims: those of all placed events together, and @fixed
+ * @claims: those of all placed events together, and @fixed. Claims of 0 may outlast
+ *	their events until they are in somebody's way.
  */
 struct xpmu_plan {
 	u32 free;
@@ -36,9 +38,9 @@ struct xpmu_plan {
 	u32 running;
 	u32 new_config;
 	u32 new_value;
-	u32 claiming;
+	u32 contested;
 	unsigned int nr_waiting;
-	bool claims_stale;
+	u32 departed;
 
 	struct xpmu_request *event[XPMU_MAX_COUNTERS];
 	u64 config[XPMU_MAX_COUNTERS];
@@ -70,28 +72,40 @@ static inline void xpmu_plan_begin_group(struct xpmu_plan *plan)
 	plan->was_free = plan->free;
 }
 
-static inline void xpmu_plan_take(struct xpmu_plan *plan, struct xpmu_request *request)
+static inline void xpmu_plan_take(struct xpmu_plan *plan, struct xpmu_request *request,
+				  const struct xpmu_option *option, unsigned int counter)
 {
-	unsigned int counter = request->counter;
-
 	plan->free &= ~BIT(counter);
 	plan->event[counter] = request;
-	if (plan->config[counter] != request->chosen->config) {
-		plan->config[counter] = request->chosen->config;
+	if (option->zeros || plan->config[counter] != option->config) {
+		plan->config[counter] = option->config;
 		plan->new_config |= BIT(counter);
 	}
 }
 
-/* The common case: the event claims nothing, and its last counter is free. */
+/* Add an option's claims, if they are only zeros that nobody contests. */
+static inline bool xpmu_plan_claim_zeros(struct xpmu_plan *plan, const struct xpmu_option *option)
+{
+	if (!option->zeros)
+		return true;
+	if (option->zeros & plan->contested)
+		return false;
+
+	plan->claims.held |= option->zeros;
+	return true;
+}
+
+/* The common case: the event's last counter is free, and its claims are no trouble. */
 static inline bool xpmu_plan_return(struct xpmu_plan *plan, struct xpmu_request *request)
 {
 	const struct xpmu_option *option = request->chosen;
+	unsigned int counter = request->counter;
 
-	if (!(option->counters & plan->free & BIT(request->counter)) || option->claiming ||
-	    plan->nr_waiting)
+	if (!(plan->free & BIT(counter)) || plan->nr_waiting ||
+	    !xpmu_plan_claim_zeros(plan, option))
 		return false;
 
-	xpmu_plan_take(plan, request);
+	xpmu_plan_take(plan, request, option, counter);
 	return true;
 }
 
@@ -103,10 +117,14 @@ static inline void xpmu_plan_remove(struct xpmu_plan *plan, const struct xpmu_re
 	plan->free |= BIT(request->counter);
 
 	/* An intersection cannot be undone, so @claims is rebuilt when next needed. */
-	if (request->chosen->claiming) {
-		plan->claiming &= ~BIT(request->counter);
-		plan->claims_stale = true;
-	}
+	plan->departed |= request->chosen->zeros;
+}
+
+/* Stand by other CPUs' claims from now on, or take note that they have changed. */
+static inline void xpmu_plan_fix(struct xpmu_plan *plan, const struct xpmu_claims *fixed)
+{
+	plan->fixed = fixed;
+	plan->departed = XPMU_DEMANDING;
 }
 
 /* Add the placed events' claims to @claims, but for those on the resources in @ignored. */
@@ -115,13 +133,14 @@ void xpmu_plan_add_claims(const struct xpmu_plan *plan, struct xpmu_claims *clai
 /* Take out an event if it is waiting. */
 void xpmu_plan_withdraw(struct xpmu_plan *plan, const struct xpmu_request *request);
 
-/* Whether every event has a counter and every need is met. Brings @claims up to date. */
+/* Whether every event has a counter and every need is met. */
 bool xpmu_plan_settled(struct xpmu_plan *plan);
 
 /* Whether xpmu_plan_settled() would have nothing to do, and say yes. */
 static inline bool xpmu_plan_plainly_settled(const struct xpmu_plan *plan)
 {
-	return !plan->nr_waiting && !plan->claims_stale && !xpmu_claims_unmet(&plan->claims);
+	return !plan->nr_waiting && plan->departed != XPMU_DEMANDING &&
+	       !xpmu_claims_unmet(&plan->claims);
 }
 
 /* All placed and waiting events, with room for one more. */

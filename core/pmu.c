@@ -1,24 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Choosing a table, registering a PMU, and CPU hotplug. */
+/* Registering a PMU, and CPU hotplug. */
 #define pr_fmt(fmt) "xpmu: " fmt
 
 #include <linux/cleanup.h>
 #include <linux/cpuhotplug.h>
 #include <linux/moduleparam.h>
 #include <linux/mutex.h>
-#include <linux/slab.h>
 
-#include "check.h"
+#include "counter.h"
 #include "log.h"
 #include "roster.h"
 
 static bool enable = true;
 module_param(enable, bool, 0444);
 MODULE_PARM_DESC(enable, "0 leaves every CPU to the stock driver");
-
-static char *forced_cpu;
-module_param_named(cpu, forced_cpu, charp, 0444);
-MODULE_PARM_DESC(cpu, "use this table, whatever the CPU says it is");
 
 static DEFINE_MUTEX(registering);
 static LIST_HEAD(registered);
@@ -27,60 +22,6 @@ static enum cpuhp_state selftest_state;
 bool xpmu_enabled(void)
 {
 	return enable;
-}
-
-static const struct xpmu_table *forced_table(const char *backend)
-{
-	const struct xpmu_table *table = xpmu_table_by_name(forced_cpu);
-	struct xpmu_reason names;
-
-	if (table && xpmu_table_is_for(table, backend))
-		return table;
-
-	xpmu_reason_clear(&names);
-	for (const struct xpmu_table_link *link = xpmu_tables; link; link = link->next)
-		if (xpmu_table_is_for(link->table, backend))
-			xpmu_say(&names, " %s", link->name);
-	pr_err("xpmu.cpu=%s is not one of:%s\n", forced_cpu, names.text);
-	return NULL;
-}
-
-static void report_fault(struct xpmu_check *check, const char *fault)
-{
-	pr_err("%s\n", fault);
-}
-
-static bool is_sound(const struct xpmu_table *table)
-{
-	/* A backend asks once for each CPU. */
-	static const struct xpmu_table *last_sound;
-
-	if (READ_ONCE(last_sound) == table)
-		return true;
-
-	struct xpmu_check *check __free(kfree) = kmalloc(sizeof(*check), GFP_KERNEL);
-
-	if (!check)
-		return false;
-
-	check->table = table;
-	check->report = report_fault;
-	if (!xpmu_check_table(check)) {
-		pr_err("standing aside: the %s table is faulty\n", xpmu_table_name(table));
-		return false;
-	}
-	WRITE_ONCE(last_sound, table);
-	return true;
-}
-
-const struct xpmu_table *xpmu_pick_table(const char *backend, const char *id_name, u32 id)
-{
-	const struct xpmu_table *table;
-
-	table = forced_cpu ? forced_table(backend) : xpmu_table_by_id(backend, id);
-	if (!table)
-		pr_info("standing aside: no table for %s 0x%08x\n", id_name, id);
-	return table && is_sound(table) ? table : NULL;
 }
 
 /* An offline CPU has no events, and its registers may have lost their contents. */
@@ -95,6 +36,7 @@ static int xpmu_cpu_starting(unsigned int number, struct hlist_node *node)
 	cpu->ops = xpmu->ops;
 	cpu->unit = xpmu->unit;
 	cpu->started = 0;
+	xpmu_find_safe_values(cpu);
 	xpmu_plan_init(&cpu->plan, xpmu->unit.counters, xpmu->unit.table->resources.item);
 	xpmu_poll_init(cpu);
 	if (cpumask_test_cpu(number, &xpmu->polled))
@@ -168,6 +110,9 @@ static int start_pmu(struct xpmu *xpmu)
 
 	/* The self-test cannot fail, and neither can this. */
 	cpuhp_state_add_instance(selftest_state, &xpmu->first_online);
+
+	if (IS_ENABLED(CONFIG_XPMU_SELFTESTS))
+		xpmu_null_setup(xpmu);
 
 	err = perf_pmu_register(&xpmu->pmu, xpmu->name, xpmu->is_raw_type ? PERF_TYPE_RAW : -1);
 	if (err) {

@@ -46,7 +46,8 @@ static u32 read_watched(struct xpmu_cpu *cpu)
 	for (u32 todo = cpu->plan.running & cpu->watched; todo;) {
 		unsigned int counter = xpmu_pop_bit(&todo);
 		struct perf_event *event = to_perf_event(cpu->plan.event[counter]);
-		u64 distance = (unit->overflow_at - xpmu_collect(cpu, event)) & unit->value_mask;
+		u64 distance = (unit->overflow_at - xpmu_collect(cpu, event, counter)) &
+			       unit->value_mask;
 
 		if ((is_sampling_event(event) && local64_read(&event->hw.period_left) <= 0) ||
 		    (cpu->polled && distance < unit->max_period / 2))

@@ -33,7 +33,7 @@ void xpmu_let_go_of_registers(struct xpmu_cpu *cpu)
 void xpmu_take_back_registers(struct xpmu *xpmu)
 {
 	xpmu->ops->reset(&xpmu->unit);
-	xpmu->pmu.pmu_enable(&xpmu->pmu);
+	xpmu_pmu_enable(&xpmu->pmu);
 }
 
 /* Deep idle and system sleep both come here, on the CPU concerned and with interrupts off. */
@@ -96,8 +96,6 @@ u32 xpmu_give_up_values(struct xpmu *xpmu)
 
 	xpmu_hold(cpu);
 	plan->new_value |= plan->free;
-	for (u32 todo = plan->free; todo;)
-		plan->value[xpmu_pop_bit(&todo)] = 0;
 	xpmu_release(cpu);
 	return plan->free;
 }

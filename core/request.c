@@ -1,32 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "request.h"
 
-void xpmu_request_init(struct xpmu_request *request, const struct perf_event_attr *attr,
-		       struct xpmu_option *room)
+void xpmu_request_group_claims(struct xpmu_request *request, struct xpmu_option *option)
 {
-	*request = (struct xpmu_request){ .chosen = room, .options = room, .attr = attr };
+	struct xpmu_option *first = request->options;
+
+	while (!xpmu_claims_equal(&first->claims, &option->claims))
+		first++;
+	option->first = first - request->options;
+	first->reach |= option->counters;
 }
 
 bool xpmu_request_add(struct xpmu_request *request, const struct xpmu_option *option)
 {
-	const struct xpmu_claims *claims = &option->claims;
-	struct xpmu_option *added = &request->options[request->nr_options];
-	unsigned int first = 0;
+	struct xpmu_option *added = xpmu_request_next(request);
 
-	if (request->nr_options == XPMU_MAX_OPTIONS)
+	if (!added)
 		return false;
 
-	*added = *option;
-	while (!xpmu_claims_equal(&request->options[first].claims, claims))
-		first++;
-
-	added->first = first;
-	added->claiming = claims->held || claims->needs || claims->provides;
-	added->reach = 0;
-	request->options[first].reach |= option->counters;
-	request->counters |= option->counters;
-	request->claimed |= claims->held;
-	request->nr_options++;
+	added->code = option->code;
+	added->config = option->config;
+	added->counters = option->counters;
+	xpmu_claims_copy(&added->claims, &option->claims);
+	xpmu_request_admit(request, added);
 	return true;
 }
 
@@ -34,10 +30,12 @@ void xpmu_request_copy(struct xpmu_request *to, const struct perf_event_attr *at
 		       struct xpmu_option *room, const struct xpmu_request *from)
 {
 	xpmu_request_init(to, attr, room);
+	to->counter = __ffs(from->options[0].counters);
 	to->counters = from->counters;
 	to->claimed = from->claimed;
 	to->min_period = from->min_period;
 	to->user_owned = from->user_owned;
 	to->nr_options = from->nr_options;
+	to->room = from->nr_options;
 	memcpy(room, from->options, from->nr_options * sizeof(*room));
 }

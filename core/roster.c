@@ -8,7 +8,6 @@
 #include <linux/mutex.h>
 #include <linux/proc_fs.h>
 #include <linux/seq_file.h>
-#include <linux/slab.h>
 #include <linux/smp.h>
 
 #include "log.h"
@@ -27,36 +26,16 @@ static DEFINE_MUTEX(roster_lock);
 static LIST_HEAD(roster);
 static DEFINE_RAW_SPINLOCK(blame_lock);
 
-struct xpmu_record *xpmu_record_alloc(struct perf_event *event)
-{
-	struct xpmu_record *record = kmalloc(sizeof(*record), GFP_KERNEL);
-	const struct perf_event *leader = event->group_leader;
-
-	if (!record)
-		return NULL;
-
-	record->event = event;
-	record->owner = xpmu_current_owner();
-	record->group = leader->id;
-	record->pinned = leader->attr.pinned;
-	record->exclusive = leader->attr.exclusive;
-	record->blamed = 0;
-	record->verdict = XPMU_NO_VERDICT;
-	xpmu_reason_clear(&record->reason);
-	return record;
-}
-
 void xpmu_record_publish(struct xpmu_record *record)
 {
 	guard(mutex)(&roster_lock);
 	list_add_tail(&record->list, &roster);
 }
 
-void xpmu_record_free(struct xpmu_record *record)
+void xpmu_record_withdraw(struct xpmu_record *record)
 {
-	scoped_guard(mutex, &roster_lock)
-		list_del(&record->list);
-	kfree(record);
+	guard(mutex)(&roster_lock);
+	list_del(&record->list);
 }
 
 void xpmu_record_blame(struct xpmu_record *record, enum xpmu_verdict verdict,

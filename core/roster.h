@@ -3,14 +3,26 @@
 #ifndef XPMU_ROSTER_H
 #define XPMU_ROSTER_H
 
-#include "state.h"
+#include "log.h"
 
-/* A record of @event, which the caller is opening; NULL if memory is short. */
-struct xpmu_record *xpmu_record_alloc(struct perf_event *event);
+/* Of @event, which the caller is opening. */
+static inline void xpmu_record_init(struct xpmu_record *record, struct perf_event *event)
+{
+	const struct perf_event *leader = event->group_leader;
+
+	record->event = event;
+	record->owner = xpmu_current_owner();
+	record->group = leader->id;
+	record->pinned = leader->attr.pinned;
+	record->exclusive = leader->attr.exclusive;
+	record->blamed = 0;
+	record->verdict = XPMU_NO_VERDICT;
+	xpmu_reason_clear(&record->reason);
+}
 
 /* List it, once its event's pmu_private is set. */
 void xpmu_record_publish(struct xpmu_record *record);
-void xpmu_record_free(struct xpmu_record *record);
+void xpmu_record_withdraw(struct xpmu_record *record);
 
 /* Keep the latest reason why its event cannot count. Safe in any context but an NMI. */
 void xpmu_record_blame(struct xpmu_record *record, enum xpmu_verdict verdict,

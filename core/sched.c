@@ -3,7 +3,7 @@
 #include "counter.h"
 #include "explain.h"
 
-static __always_inline void attach(struct xpmu_cpu *cpu, struct perf_event *event, bool start)
+static void attach(struct xpmu_cpu *cpu, struct perf_event *event, bool start)
 {
 	event->hw.idx = to_xpmu_event(event)->request.counter;
 	if (likely(start))
@@ -11,7 +11,7 @@ static __always_inline void attach(struct xpmu_cpu *cpu, struct perf_event *even
 	xpmu_update_userpage(event);
 }
 
-static __always_inline void detach(struct xpmu_cpu *cpu, struct perf_event *event)
+static void detach(struct xpmu_cpu *cpu, struct perf_event *event)
 {
 	xpmu_stop(cpu, event);
 	xpmu_plan_remove(&cpu->plan, &to_xpmu_event(event)->request);
@@ -70,7 +70,7 @@ static int enter_plan(struct xpmu_cpu *cpu, struct perf_event *event, int flags)
 	}
 }
 
-static __always_inline void leave_plan(struct xpmu_cpu *cpu, struct perf_event *event)
+static void leave_plan(struct xpmu_cpu *cpu, struct perf_event *event)
 {
 	if (likely(event->hw.idx >= 0))
 		detach(cpu, event);
@@ -103,8 +103,13 @@ static noinline int add_elsewhere(struct xpmu_cpu *cpu, struct perf_event *event
 	int err;
 
 	/* The solver may give any event another option, and so another shared resource. */
-	if (cpu->share.own.held | (cpu->share.resources & to_xpmu_event(event)->request.claimed))
+	if (cpu->share.own.held | (cpu->share.resources & to_xpmu_event(event)->request.claimed)) {
 		xpmu_share_lock(&cpu->share, &cpu->plan);
+	} else if (!cpu->plan.free && cpu->ops) {
+		/* Multiplexing ends most rounds so. */
+		xpmu_explain_starved(cpu, event, false);
+		return -EAGAIN;
+	}
 
 	if (likely(cpu->adding)) {
 		/* The commit places those left waiting. */
@@ -115,29 +120,59 @@ static noinline int add_elsewhere(struct xpmu_cpu *cpu, struct perf_event *event
 		xpmu_share_unlock(&cpu->share, &cpu->plan);
 	}
 
-	/* Such an event has a claim, so it always comes this way. */
+	/* Such an event is demanding, so it always comes this way. */
 	if (!err && has_branch_stack(event))
 		perf_sched_cb_inc(event->pmu);
 	return err;
 }
 
-static int xpmu_pmu_add(struct perf_event *event, int flags)
+/* Apart, so that the common case needs no stack frame. */
+static noinline int add_in_place(struct xpmu_cpu *cpu, struct perf_event *event, int flags)
 {
-	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
-
-	if (unlikely(!xpmu_plan_return(&cpu->plan, &to_xpmu_event(event)->request)))
-		return add_elsewhere(cpu, event, flags);
-
 	attach(cpu, event, flags & PERF_EF_START);
 	return 0;
 }
 
+static int xpmu_pmu_add(struct perf_event *event, int flags)
+{
+	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
+	struct xpmu_event *xevent = to_xpmu_event(event);
+	unsigned int counter = xevent->request.counter;
+
+	if (unlikely(!xpmu_plan_return(&cpu->plan, &xevent->request)))
+		return add_elsewhere(cpu, event, flags);
+	if (!xevent->just_counts || !(flags & PERF_EF_START) || READ_ONCE(event->rb))
+		return add_in_place(cpu, event, flags);
+
+	event->hw.idx = counter;
+	xpmu_start_counting(cpu, event, counter);
+	return 0;
+}
+
+static noinline void del_any(struct xpmu_cpu *cpu, struct perf_event *event)
+{
+	leave_plan(cpu, event);
+	xpmu_update_userpage(event);
+	if (has_branch_stack(event))
+		perf_sched_cb_dec(event->pmu);
+}
+
 static void xpmu_pmu_del(struct perf_event *event, int flags)
 {
-	leave_plan(this_xpmu_cpu(event->pmu), event);
-	xpmu_update_userpage(event);
-	if (unlikely(has_branch_stack(event)))
-		perf_sched_cb_dec(event->pmu);
+	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
+	struct xpmu_event *xevent = to_xpmu_event(event);
+	unsigned int counter = xevent->request.counter;
+
+	/* An event that runs has a counter. */
+	if (event->hw.state || !xevent->just_counts || READ_ONCE(event->rb) ||
+	    has_branch_stack(event)) {
+		del_any(cpu, event);
+		return;
+	}
+
+	xpmu_plan_remove(&cpu->plan, &xevent->request);
+	event->hw.idx = -1;
+	xpmu_stop_counting(cpu, event, counter);
 }
 
 static void xpmu_pmu_sched_task(struct perf_event_pmu_context *context, struct task_struct *task,
@@ -174,7 +209,7 @@ static void xpmu_pmu_read(struct perf_event *event)
 
 	xpmu_hold(cpu);
 	if (!event->hw.state && xpmu_loaded(cpu, event->hw.idx))
-		xpmu_collect(cpu, event);
+		xpmu_collect(cpu, event, event->hw.idx);
 	xpmu_release(cpu);
 }
 
@@ -207,13 +242,24 @@ static void xpmu_pmu_disable(struct pmu *pmu)
 	xpmu_pause(this_xpmu_cpu(pmu));
 }
 
-static void xpmu_pmu_enable(struct pmu *pmu)
+static noinline void end_last_pause(struct xpmu_cpu *cpu)
 {
-	struct xpmu_cpu *cpu = this_xpmu_cpu(pmu);
-
-	if (unlikely(!xpmu_plan_plainly_settled(&cpu->plan)) && cpu->pauses == 1)
+	if (unlikely(!xpmu_plan_plainly_settled(&cpu->plan)))
 		release_claims(cpu);
 	xpmu_resume(cpu);
+}
+
+static __always_inline void end_pause(struct xpmu_cpu *cpu)
+{
+	if (cpu->pauses > 1)
+		cpu->pauses--;
+	else
+		end_last_pause(cpu);
+}
+
+void xpmu_pmu_enable(struct pmu *pmu)
+{
+	end_pause(this_xpmu_cpu(pmu));
 }
 
 static void xpmu_pmu_start_txn(struct pmu *pmu, unsigned int flags)
@@ -228,26 +274,43 @@ static void xpmu_pmu_start_txn(struct pmu *pmu, unsigned int flags)
 	}
 }
 
-static void xpmu_pmu_end_txn(struct pmu *pmu)
+static void end_adding(struct xpmu_cpu *cpu)
+{
+	cpu->adding = false;
+	xpmu_share_unlock(&cpu->share, &cpu->plan);
+	end_pause(cpu);
+}
+
+static void xpmu_pmu_cancel_txn(struct pmu *pmu)
 {
 	struct xpmu_cpu *cpu = this_xpmu_cpu(pmu);
 
-	if (cpu->adding) {
-		cpu->adding = false;
-		xpmu_share_unlock(&cpu->share, &cpu->plan);
-		xpmu_pmu_enable(pmu);
+	if (cpu->adding)
+		end_adding(cpu);
+}
+
+static noinline int commit_group(struct xpmu_cpu *cpu)
+{
+	if (cpu->newcomer && !settle(cpu)) {
+		xpmu_explain_starved(cpu, cpu->newcomer->event, true);
+		return -EAGAIN;
 	}
+	end_adding(cpu);
+	return 0;
 }
 
 static int xpmu_pmu_commit_txn(struct pmu *pmu)
 {
 	struct xpmu_cpu *cpu = this_xpmu_cpu(pmu);
 
-	if (cpu->adding && unlikely(cpu->newcomer) && !settle(cpu)) {
-		xpmu_explain_starved(cpu, cpu->newcomer->event, true);
-		return -EAGAIN;
-	}
-	xpmu_pmu_end_txn(pmu);
+	if (!cpu->adding)
+		return 0;
+	if (unlikely(cpu->newcomer || cpu->pauses == 1))
+		return commit_group(cpu);
+
+	/* All went back to their places, under no lock, and perf has a pause of its own. */
+	cpu->adding = false;
+	cpu->pauses--;
 	return 0;
 }
 
@@ -267,8 +330,9 @@ void xpmu_sched_setup(struct pmu *pmu)
 	pmu->pmu_enable = xpmu_pmu_enable;
 	pmu->start_txn = xpmu_pmu_start_txn;
 	pmu->commit_txn = xpmu_pmu_commit_txn;
-	pmu->cancel_txn = xpmu_pmu_end_txn;
+	pmu->cancel_txn = xpmu_pmu_cancel_txn;
 	if (to_xpmu(pmu)->ops->switch_task)
 		pmu->sched_task = xpmu_pmu_sched_task;
-	pmu->filter = xpmu_pmu_filter;
+	if (!cpumask_subset(cpu_possible_mask, &to_xpmu(pmu)->cpus))
+		pmu->filter = xpmu_pmu_filter;
 }

@@ -3,16 +3,6 @@
 
 #include "state.h"
 
-static u32 shared_resources(const struct xpmu_table *table)
-{
-	u32 shared = 0;
-
-	for (unsigned int i = 0; i < table->resources.nr; i++)
-		if (table->resources.item[i].shared)
-			shared |= BIT(i);
-	return shared;
-}
-
 /* CPUs come online one at a time. */
 static struct xpmu_domain *find_domain(struct xpmu *xpmu, u32 id, struct xpmu_domain *room)
 {
@@ -36,7 +26,7 @@ void xpmu_share_join(struct xpmu *xpmu, unsigned int number)
 {
 	struct xpmu_share *share = &this_cpu_ptr(xpmu->cpu)->share;
 
-	share->resources = shared_resources(xpmu->unit.table);
+	share->resources = xpmu->unit.shared;
 	if (!share->resources || share->domain)
 		return;
 
@@ -62,8 +52,7 @@ void xpmu_share_lock(struct xpmu_share *share, struct xpmu_plan *plan)
 	list_for_each_entry(other, &share->domain->shares, list)
 		if (other != share)
 			xpmu_claims_merge(&share->others, plan->resources, &other->own, 0);
-	plan->fixed = &share->others;
-	plan->claims_stale = true;
+	xpmu_plan_fix(plan, &share->others);
 }
 
 void xpmu_share_publish(struct xpmu_share *share, const struct xpmu_plan *plan)

@@ -179,3 +179,32 @@ bool xpmu_solve(struct xpmu_solver *solver, const struct xpmu_problem *problem, 
 	read_answer(solver, problem, &end->matching);
 	return true;
 }
+
+/* The first of @free that the event can have with no claim but zeros, as a mask. */
+static u32 first_fit(const struct xpmu_request *request, u32 free)
+{
+	for (unsigned int i = 0; i < request->nr_options; i++) {
+		const struct xpmu_option *option = &request->options[i];
+
+		if (option->counters & free && option->zeros != XPMU_DEMANDING)
+			return BIT(__ffs(option->counters & free));
+	}
+	return 0;
+}
+
+bool xpmu_fits_at_sight(const struct xpmu_problem *problem)
+{
+	u32 free = ~0U;
+
+	if (problem->fixed || problem->immovable)
+		return false;
+
+	for (unsigned int i = 0; i < problem->nr_events; i++) {
+		u32 counter = first_fit(problem->event[i], free);
+
+		if (!counter)
+			return false;
+		free &= ~counter;
+	}
+	return true;
+}

@@ -67,4 +67,7 @@ static inline u32 xpmu_all_events(const struct xpmu_problem *problem)
  */
 bool xpmu_solve(struct xpmu_solver *solver, const struct xpmu_problem *problem, u32 events);
 
+/* Whether the events fit if each takes the first counter that it can. If not, they still may. */
+bool xpmu_fits_at_sight(const struct xpmu_problem *problem);
+
 #endif /* XPMU_SOLVER_H */

@@ -30,6 +30,8 @@ struct xpmu_workspace {
  * @newcomer: the last event of that transaction that could make it fail
  * @powered_down: a pause is in force for that
  * @on_trial: the self-test is waiting for an interrupt
+ * @safe_mask: a counter is far from overflowing, yet not too far, if under this mask
+ * @safe_bits: its value is this
  * @unit: a copy of the PMU's
  * @plan: where events are
  * @share: its part in the resources that CPUs share
@@ -48,6 +50,8 @@ struct xpmu_cpu {
 	struct xpmu_event *newcomer;
 	bool powered_down;
 	bool on_trial;
+	u64 safe_mask;
+	u64 safe_bits;
 	struct xpmu_unit unit;
 	struct xpmu_plan plan;
 	struct xpmu_share share;
@@ -98,18 +102,20 @@ struct xpmu_record {
  * struct xpmu_event - a perf_event's pmu_private
  * @request: its options, and where it is
  * @event: the perf_event. Its hw.idx is the counter, or negative if it has none.
+ * @just_counts: it does not sample, and user space does not own its counter
  * @owes_sample: a period ended, but the event left its counter before the interrupt
  * @retried: the backend has put that sample off once already
  * @start_when_placed: it has no counter for the moment, but should be running
  * @starved: its group was starved, when last it failed to get onto the counters
  * @owns_record: it was opened, and not inherited
  * @ran_before: the event's running time at that moment
- * @record: its own, or that of the event that it inherits
+ * @record: its own, which follows @options; or that of the event that it inherits
  * @options: room for the request's
  */
 struct xpmu_event {
 	struct xpmu_request request;
 	struct perf_event *event;
+	bool just_counts;
 	bool owes_sample;
 	bool retried;
 	bool start_when_placed;
@@ -152,6 +158,9 @@ static inline bool xpmu_still_starved(const struct perf_event *event)
 /* overflow.c: while paused, do for these running counters what an interrupt would. */
 void xpmu_serve_by_timer(struct xpmu_cpu *cpu, u32 counters, struct pt_regs *regs);
 
+/* sched.c: end a pause, during which events may have come and gone. */
+void xpmu_pmu_enable(struct pmu *pmu);
+
 /* poll.c */
 void xpmu_poll_init(struct xpmu_cpu *cpu);
 /* No interrupt arrives on this CPU. */
@@ -171,6 +180,9 @@ void xpmu_take_back_registers(struct xpmu *xpmu);
 /* selftest.c */
 int xpmu_selftest(unsigned int number, struct hlist_node *node);
 bool xpmu_selftest_interrupt(struct xpmu_cpu *cpu);
+
+/* selftests/kernel/null.c: if so booted, replace all of perf's calls. */
+void xpmu_null_setup(struct xpmu *xpmu);
 
 /* Each of these files fills in its part of a struct pmu. */
 void xpmu_event_setup(struct pmu *pmu);

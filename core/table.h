@@ -12,6 +12,16 @@ struct xpmu_unit;
 /* The value of a list field in a table or family, from an array or a compound literal. */
 #define XPMU_LIST(...)		{ .item = (__VA_ARGS__), .nr = ARRAY_SIZE((__VA_ARGS__)) }
 
+/* Point such a field at a copy of its items, made by a function like kmemdup(), and give that. */
+#define XPMU_COPY_LIST(list, copy)						\
+	({									\
+		typeof(list) *list_ = &(list);					\
+		void *items_ = (copy)(list_->item, list_->nr * sizeof(*list_->item));	\
+										\
+		list_->item = items_;						\
+		items_;								\
+	})
+
 /* What the exclude_* bits of perf_event_attr can leave out. */
 enum xpmu_level {
 	XPMU_USER	= 1 << 0,
@@ -83,6 +93,8 @@ struct xpmu_register_value {
  * @max_offers: the most times that @decode does so for one code, if more than 1
  * @registers: list what the backend writes to make a plan's events count, start
  *	values aside. Returns how many, at most XPMU_MAX_REGISTERS.
+ * @copy_detail: if its tables have a detail: @copy one and all that it points to, for
+ *	the kernel frees the original after boot
  */
 struct xpmu_family {
 	const char *backend;
@@ -106,6 +118,7 @@ struct xpmu_family {
 	unsigned int max_offers;
 	unsigned int (*registers)(const struct xpmu_unit *unit, const struct xpmu_plan *plan,
 				  struct xpmu_register_value *list);
+	const void *(*copy_detail)(const void *detail, void *(*copy)(const void *, size_t));
 };
 
 /* A CPU matches if its identity register, under @mask, equals @value. */
@@ -212,6 +225,8 @@ struct xpmu_synonyms {
  * @synonyms: alternative codes; the first row that has a code, and applies, is used
  * @errata: codes to refuse
  * @detail: whatever else the family asks of its tables
+ *
+ * A new pointer needs a line in keep.c.
  */
 struct xpmu_table {
 	const char *name;
@@ -273,16 +288,20 @@ void xpmu_table_enlist(struct xpmu_table_link *link);
 #ifdef __KERNEL__
 /* The one kind of initcall that comes before the early ones, in which stock drivers start. */
 #define XPMU_AT_START(function)	console_initcall(function)
+#define XPMU_INIT_CODE		__init
+#define XPMU_SEES_INIT_DATA	__refdata
 #else
+#define XPMU_INIT_CODE
+#define XPMU_SEES_INIT_DATA
 #define XPMU_AT_START(function)							\
 	static void __attribute__((__constructor__)) function##_at_start(void) { function(); }
 #endif
 
 /* Make a table known. This is why a new table needs no edit in another file. */
 #define XPMU_REGISTER(definition)						\
-	static int definition##_enlist(void)					\
+	static int XPMU_INIT_CODE definition##_enlist(void)			\
 	{									\
-		static struct xpmu_table_link link = {				\
+		static struct xpmu_table_link link XPMU_SEES_INIT_DATA = {	\
 			.table = &(definition), .name = #definition,		\
 		};								\
 										\

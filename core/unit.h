@@ -5,6 +5,26 @@
 
 #include "table.h"
 
+/* A set of codes that may seem to have more than it does. It spares most opens a search. */
+struct xpmu_sieve {
+	u32 bits[8];
+};
+
+static inline u8 xpmu_sieve_slot(u64 code)
+{
+	return (u32)code * 0x61c88647 >> 24;
+}
+
+static inline void xpmu_sieve_add(struct xpmu_sieve *sieve, u64 code)
+{
+	sieve->bits[xpmu_sieve_slot(code) / 32] |= BIT(xpmu_sieve_slot(code) % 32);
+}
+
+static inline bool xpmu_sieve_may_have(const struct xpmu_sieve *sieve, u64 code)
+{
+	return sieve->bits[xpmu_sieve_slot(code) / 32] & BIT(xpmu_sieve_slot(code) % 32);
+}
+
 /**
  * struct xpmu_unit - a table, as it applies to one machine
  * @table: the CPU
@@ -16,7 +36,11 @@
  * @value_mask: the bits of a counter
  * @overflow_at: the value, within @value_mask, at which a counter interrupts
  * @min_period: the fewest events that a counter is ever armed for; a rule can raise it
- * @max_period: the most; a longer period takes several interrupts
+ * @max_period: the most, which is 1 under a power of 2; a longer period takes several interrupts
+ * @shared: the resources that CPUs share
+ * @reserved: the bits of each config word that are in no field
+ * @flawed: the codes that are missing, or have an erratum
+ * @synonymous: those that have synonyms
  */
 struct xpmu_unit {
 	const struct xpmu_table *table;
@@ -29,24 +53,18 @@ struct xpmu_unit {
 	u64 overflow_at;
 	u64 min_period;
 	u64 max_period;
+	u32 shared;
+	u64 reserved[XPMU_CONFIG_WORDS];
+	struct xpmu_sieve flawed;
+	struct xpmu_sieve synonymous;
 };
 
 /* The unit that the table describes. A backend then corrects it from the hardware. */
-static inline void xpmu_unit_init(struct xpmu_unit *unit, const struct xpmu_table *table)
-{
-	const struct xpmu_family *family = table->family;
+void xpmu_unit_init(struct xpmu_unit *unit, const struct xpmu_table *table);
 
-	unit->table = table;
-	unit->id = 0;
-	unit->optional_levels = family->optional_levels;
-	unit->features = table->features;
-	unit->counters = table->counters;
-	unit->dead = 0;
-	unit->value_mask = GENMASK_ULL(family->width - 1, 0);
-	unit->overflow_at = (GENMASK_ULL(family->overflow_bit - 1, 0) + 1) & unit->value_mask;
-	unit->min_period = table->min_period ?: 1;
-	/* With half the range to spare, an interrupt can be that late and lose nothing. */
-	unit->max_period = unit->value_mask >> 1;
+static inline bool xpmu_unit_misses(const struct xpmu_unit *unit, u64 code)
+{
+	return xpmu_sieve_may_have(&unit->flawed, code) && xpmu_table_misses(unit->table, code);
 }
 
 static inline const char *xpmu_why_dead(const struct xpmu_unit *unit)

@@ -5,7 +5,7 @@
 XPMU_TOP := $(patsubst %tools/sources.mk,%,$(lastword $(MAKEFILE_LIST)))
 
 XPMU_SOURCES := $(addprefix $(XPMU_TOP)core/, check.c claims.c conflict.c map.c names.c plan.c \
-					      reason.c request.c retry.c solver.c table.c) \
+					      reason.c request.c retry.c solver.c table.c unit.c) \
 		$(sort $(wildcard $(addprefix $(XPMU_TOP), arch-*/family*.c arch-*/image.c \
 							   events/*/*.c tools/lib/*.c)))
 

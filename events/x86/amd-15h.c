@@ -41,19 +41,7 @@ static const struct xpmu_rule rules[] = {
 	UNIT(0xe0, 0),
 };
 
-/* Only counter 3 can add up several of these events' kinds. */
-static u32 counters_for(u64 code)
-{
-	u64 event = code & AMD_EVENT_BITS;
-	u32 kinds = (code & EVTSEL_UMASK) >> 8;
-
-	if ((event == 0x000 && kinds & 0x0f && kinds & 0xf0) ||
-	    (event == 0x004 && hweight32(kinds) > 1))
-		return BIT(3);
-	return event == 0x031 && hweight32(kinds) > 1 ? 0 : AMD_COUNTERS(0, 5);
-}
-
-static const struct amd_model model = { .counters_for = counters_for };
+static const struct amd_model model = { .counters_for = xpmu_amd_15h_counters_for };
 
 static const struct xpmu_table amd_15h = {
 	.name		= "amd-15h",

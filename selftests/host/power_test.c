@@ -21,7 +21,6 @@ struct event {
 
 static struct xpmu_unit unit;
 static struct xpmu_plan plan;
-static struct ppc_cpu cpu;
 static u32 started;
 
 static void boot(const char *name, enum model_cpu kind)
@@ -29,7 +28,7 @@ static void boot(const char *name, enum model_cpu kind)
 	model_power_on(kind);
 	xpmu_unit_init(&unit, xpmu_table_by_name(name));
 	xpmu_plan_init(&plan, unit.counters, unit.table->resources.item);
-	ppc_reset(&cpu, &unit);
+	ppc_reset(&unit);
 	started = 0;
 }
 
@@ -47,7 +46,7 @@ static int open_event(struct event *event, struct perf_event_attr attr)
 
 static void collect(struct event *event)
 {
-	u32 now = ppc_read_counter(&cpu, event->request.counter);
+	u32 now = ppc_read_counter(event->request.counter);
 
 	event->total += (u32)(now - event->last);
 	event->last = now;
@@ -56,11 +55,10 @@ static void collect(struct event *event)
 static void resume(u32 loaded)
 {
 	if (!plan.running) {
-		ppc_rest(&cpu);
+		ppc_rest();
 	} else {
-		ppc_program(&cpu, &plan, plan.new_config & plan.running, loaded,
-			    started ^ plan.running);
-		ppc_resume(&cpu);
+		ppc_program(&plan, plan.new_config & plan.running, loaded, started ^ plan.running);
+		ppc_resume();
 	}
 	started = plan.running;
 }
@@ -92,7 +90,7 @@ static bool schedule(struct event *events, unsigned int nr, u32 value)
 /* The kernel runs on between the pause and the reads, which must not show. */
 static void unschedule(struct event *events, unsigned int nr)
 {
-	ppc_pause(&cpu);
+	ppc_pause();
 	model_run(IN_KERNEL, 3);
 	for (unsigned int i = 0; i < nr; i++)
 		collect(&events[i]);
@@ -265,7 +263,7 @@ TEST(power5plus_pmc5_is_right_for_each_task)
 		collect(events);
 
 		/* A pause in mid-turn, as when another event is enabled */
-		ppc_pause(&cpu);
+		ppc_pause();
 		model_run(IN_KERNEL, 5);
 		resume(0);
 		model_run(IN_KERNEL, 10);
@@ -290,15 +288,15 @@ TEST(alert_comes_at_bit_31_and_keeps_the_sampling_registers)
 	EXPECT_EQ(model_run(IN_USER, 100), 10U);
 
 	model.siar = 0x1234;
-	ASSERT_TRUE(ppc_begin_interrupt(&cpu));
-	EXPECT_EQ(ppc_ack(&cpu), BIT(4));
+	ASSERT_TRUE(ppc_begin_interrupt(ppc_this_cpu()));
+	EXPECT_EQ(ppc_ack(), BIT(4));
 	EXPECT_EQ(model.pmc[5], 0U);
 	EXPECT_TRUE(model_alerts() && model.siar == 0x1234);
 
 	/* It is throttled, so nothing resumes. */
 	plan.running = 0;
 	resume(0);
-	ppc_end_interrupt(&cpu);
+	ppc_end_interrupt(ppc_this_cpu());
 	EXPECT_FALSE(model_alerts() || model.in_use || model.siar);
 }
 
@@ -310,12 +308,12 @@ TEST(alert_that_a_pause_withdrew_is_replayed)
 	open_event(events, RAW(0x500fa));
 	ASSERT_TRUE(schedule(events, 1, BIT(31) - 10 * PMC5_RATE));
 	model_run(IN_USER, 5);
-	ppc_pause(&cpu);
+	ppc_pause();
 	resume(0);
 	EXPECT_FALSE(model.replay_asked);
 
 	model_run(IN_USER, 100);
-	ppc_pause(&cpu);
+	ppc_pause();
 	EXPECT_FALSE(model_alerts());
 	resume(0);
 	EXPECT_TRUE(model.replay_asked);

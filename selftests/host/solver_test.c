@@ -106,6 +106,31 @@ TEST_F_TIMEOUT(random_tables, verdict_is_brute_forces, SECONDS)
 	EXPECT_LT(fitting, PUZZLES * 3 / 4);
 }
 
+TEST_F_TIMEOUT(random_tables, what_fits_at_sight_does_fit, SECONDS)
+{
+	int seen = 0, seen_with_claims = 0;
+
+	for (; self->seed < PUZZLES; self->seed++) {
+		u32 claimed = 0;
+
+		pose(self->seed);
+		shuffle_problem();
+		puzzle.fixed = (struct way){};
+		problem.fixed = NULL;
+		if (!xpmu_fits_at_sight(&problem))
+			continue;
+
+		ASSERT_TRUE(referee_fits(&puzzle, posed.mapped, 0));
+		for (unsigned int i = 0; i < problem.nr_events; i++)
+			claimed |= problem.event[i]->claimed;
+		seen++;
+		seen_with_claims += !!claimed;
+	}
+
+	TH_LOG("%d of %d do, %d of them with claims", seen, PUZZLES, seen_with_claims);
+	EXPECT_GT(seen_with_claims, PUZZLES / 100);
+}
+
 /* Under only the rules in @rules: @set does not fit, but does without any one piece. */
 static bool is_minimal(u32 set, u32 rules)
 {

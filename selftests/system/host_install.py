@@ -222,7 +222,7 @@ class Backporting(unittest.TestCase):
 
     def test_listed_interfaces_are_in_use(self):
         listed = re.findall(r"`(\w+)`", self.page.partition("### Kernel interfaces")[2])
-        used = {word for folder in [TOP / "core", *TOP.glob("arch-*")] for file in folder.iterdir()
-                for word in re.findall(r"\w+", file.read_text())}
+        files = [TOP / "Kbuild", *TOP.glob("core/*"), *TOP.glob("arch-*/*")]
+        used = {word for file in files for word in re.findall(r"\w+", file.read_text())}
         self.assertGreater(len(listed), 60)
         self.assertEqual(set(listed) - used, set())

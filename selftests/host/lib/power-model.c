@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "arch-ppc/counters.h"
 #include "arch-ppc/regs.h"
 #include "power-model.h"
 
@@ -174,6 +175,13 @@ unsigned int model_run(enum model_state state, unsigned int ticks)
 	for (; passed < ticks && !model_alerts(); passed++)
 		tick(state);
 	return passed;
+}
+
+struct ppc_cpu *ppc_this_cpu(void)
+{
+	static struct ppc_cpu cpu;
+
+	return &cpu;
 }
 
 u64 ppc_read(unsigned int reg)

@@ -192,7 +192,6 @@ void puzzle_pose(const struct puzzle *puzzle, struct posed *posed)
 		.rules = { posed->rules, 0 },
 		.synonyms = { posed->synonyms, puzzle->nr_pieces },
 	};
-	xpmu_unit_init(&posed->unit, &posed->table);
 	pose_fixed(puzzle, &posed->fixed);
 
 	for (int p = 0; p < puzzle->nr_pieces; p++) {
@@ -203,6 +202,7 @@ void puzzle_pose(const struct puzzle *puzzle, struct posed *posed)
 		}
 	}
 
+	xpmu_unit_init(&posed->unit, &posed->table);
 	posed->mapped = 0;
 	for (int p = 0; p < puzzle->nr_pieces; p++)
 		map_piece(&puzzle->piece[p], p, posed);
