@@ -38,7 +38,7 @@ $(addprefix $(obj)/,$(xpmu-init-tables)): cmd_cc_o_c += ; $(CONFIG_SHELL) $(src)
 endif
 
 ifdef CONFIG_XPMU_SELFTESTS
-xpmu-y += selftests/kernel/client.o
+xpmu-y += $(addprefix selftests/kernel/, client.o footprint.o null.o solver-cost.o)
 xpmu-$(CONFIG_XPMU_ARM) += $(addprefix selftests/kernel/, arm-power.o arm-registers.o \
 							  test-constraints.o test-faulty.o)
 xpmu-$(CONFIG_XPMU_PPC) += selftests/kernel/ppc-registers.o

@@ -16,7 +16,7 @@ PACKAGES := scripts/install-packages.sh
 
 include tools/build.mk
 
-.PHONY: demo run board check test install-kernel uninstall-kernel clean help
+.PHONY: demo run bench board check test install-kernel uninstall-kernel clean help
 .DEFAULT_GOAL := all
 
 demo: XPMU_CMD := demo.sh
@@ -25,6 +25,11 @@ demo: run
 run:
 	@$(PACKAGES) kernel tools "$$XPMU_TARGET"
 	@$(RIG) run
+
+bench: export XPMU_BENCH_TARGET := $(if $(filter file,$(origin TARGET)),,$(XPMU_TARGET))
+bench:
+	@$(PACKAGES) kernel tools $${XPMU_BENCH_TARGET:-armv7 ppc32 ppc64le x86_64}
+	@$(RIG) bench
 
 board:
 	@$(PACKAGES) kernel tools "board:$$XPMU_CROSS_COMPILE"
@@ -50,5 +55,6 @@ help:
 	@echo 'make test            run every test; ONLY=text picks suites by name'
 	@echo 'make check           the quick part: host tests and linters'
 	@echo 'make -s run          boot a guest: TARGET CPU DRIVER SMP APPEND FILES CMD KDIR DTB TIMEOUT'
+	@echo 'make bench           compare the cost of xpmu and of the stock drivers; TARGET picks one'
 	@echo 'make board           build/board: a static xpmu and the selftests, for CROSS_COMPILE'
 	@echo 'make install-kernel  put xpmu into the Linux 6.12 tree KDIR; and make uninstall-kernel'

@@ -1,12 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The Makefile's way in: python3 -m rig run|board|check|test."""
+"""The Makefile's way in: python3 -m rig run|bench|board|check|test."""
 import signal
 import sys
 
-from . import board, run, suites
+from . import bench, board, run, suites
 from .steps import RigError, say
 
-ACTIONS = {"run": run.main, "board": board.main, "check": suites.check, "test": suites.test}
+ACTIONS = {"run": run.main, "bench": bench.main, "board": board.main, "check": suites.check,
+           "test": suites.test}
 
 if len(sys.argv) != 2 or sys.argv[1] not in ACTIONS:
     sys.exit(f"usage: python3 -m rig {'|'.join(ACTIONS)}")

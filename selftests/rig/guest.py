@@ -15,6 +15,8 @@ from .steps import Command, RigError, run
 from .targets import ARMV6, Target
 
 DRIVERS: dict[str, list[str]] = {"xpmu": [], "stock": ["xpmu.enable=0"]}
+# The benchmark's floor counts nothing, so no test program runs on it.
+ALL_DRIVERS = DRIVERS | {"null": ["xpmu.null=1"]}
 SHELL_SECONDS = 24 * 3600
 TIMED_OUT = (124, -9)
 
@@ -42,6 +44,8 @@ class Guest:
     pmu: Pmu | None = None
     # QEMU's properties of the CPU, such as "midr=...".
     cpu_properties: tuple[str, ...] = ()
+    # A socket where a debugger listens; the guest waits for it.
+    debugger: Path | None = None
     timeout: int = 300
 
 
@@ -60,8 +64,8 @@ class Result:
 
 def _check(guest: Guest) -> None:
     machine = guest.target.machine(guest.cpu)
-    if guest.driver not in DRIVERS:
-        raise RigError(f"unknown driver '{guest.driver}'; the rig has: {', '.join(DRIVERS)}")
+    if guest.driver not in ALL_DRIVERS:
+        raise RigError(f"unknown driver '{guest.driver}'; the rig has: {', '.join(ALL_DRIVERS)}")
     if not 1 <= guest.smp <= machine.max_cpus:
         raise RigError(f"SMP={guest.smp}: a {guest.cpu} guest has 1 to {machine.max_cpus} CPUs")
     if guest.hyperthreads and (not machine.smt or guest.smp % 2):
@@ -116,7 +120,7 @@ def _command_line(guest: Guest, seconds: int, work: Path) -> Command:
     # The console shows the kernel only if it dies; `init` prints its log at the end.
     parameters = [f"console={guest.target.console}", "loglevel=1", "oops=panic", "panic=-1",
                   "norandmaps", *guest.target.machine(guest.cpu).parameters,
-                  *DRIVERS[guest.driver], guest.append]
+                  *ALL_DRIVERS[guest.driver], guest.append]
 
     command = _qemu(guest, seconds) + [
         "-chardev", f"stdio,id=console,signal={'on' if guest.command else 'off'}",
@@ -125,6 +129,9 @@ def _command_line(guest: Guest, seconds: int, work: Path) -> Command:
         "-append", " ".join(parameters)]
     if guest.target.kernel_arch == "arm":
         command += ["-dtb", _device_tree(guest, images, work)]
+    if guest.debugger:
+        command += ["-chardev", f"socket,id=debugger,path={guest.debugger}",
+                    "-gdb", "chardev:debugger", "-S"]
     # -icount can hang with more CPUs. An idle shell should not race through time.
     if guest.smp == 1 or guest.smp_icount:
         command += ["-icount", f"shift=0,sleep={'off' if guest.command else 'on'}"]

@@ -138,6 +138,7 @@ def _build(tree: Tree, folder: Path) -> None:
 
     tree.make(Path(target.image).name, doing=f"building the {target.name} kernel")
     shutil.copy(tree.build / target.image, folder)
+    shutil.copy(tree.build / "System.map", folder)
     for dtb in dtbs:
         tree.make(dtb)
         shutil.copy(boot / "dts" / dtb, folder)

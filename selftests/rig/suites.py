@@ -8,7 +8,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
 
-from . import arm, defconfigs, host, initramfs, kernel, lint, powerpc, qemu_build, x86
+from . import (arm, bench_suites, defconfigs, host, initramfs, kernel, lint, powerpc, qemu_build,
+               x86)
 from .guest import DRIVERS, Guest
 from .kselftests import run_programs
 from .outcome import Outcome, Verdict, judge
@@ -35,7 +36,7 @@ def _linters() -> dict[str, Suite]:
 
 
 def _guests() -> dict[str, Suite]:
-    suites: dict[str, Suite] = {}
+    suites: dict[str, Suite] = bench_suites.suites()
     for cpu in PPC64LE.machines:
         programs = [*(ANY_ARCH if cpu == PPC64LE.default_cpu else []), "power_test"]
         for driver in DRIVERS:

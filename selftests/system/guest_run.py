@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""make run and make demo, as a user types them."""
+"""make run, demo and bench, as a user types them."""
 import os
 import pty
 import subprocess
@@ -78,6 +78,16 @@ class Run(unittest.TestCase):
                               ("SMP=two", "not a number"), ("FILES=nil", "nil is not a file"),
                               ("DTB=nil", "nil is not a file"), ("KDIR=/", "has no xpmu")]:
             self.assert_fails(message, word, "CMD=true")
+
+    def test_bench_names_its_targets(self):
+        self.assertIn("no benchmark for 'armv6'; there is for: armv7, ",
+                      make("bench", "TARGET=armv6").stderr)
+
+    def test_bench_prints_one_targets_table(self):
+        done = make("bench", "TARGET=ppc32")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertRegex(done.stdout, r"\| e500mc +\| no event: data TLB refill +\| \d+ / \d+ ")
+        self.assertNotIn("cortex-a15", done.stdout)
 
     def test_without_a_command_there_is_a_shell(self):
         terminal, guests_end = pty.openpty()

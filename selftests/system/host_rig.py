@@ -2,9 +2,13 @@
 """The rig must not take silence, or half a run, for success."""
 import unittest
 
+from rig.bench_costs import Cost
+from rig.bench_rows import OPERATIONS, Row
+from rig.bench_suites import regressions
 from rig.console import Console
 from rig.kselftests import against_list
 from rig.outcome import Outcome, Verdict, from_tap
+from rig.targets import ARMV7
 
 PASSED, FAILED, SKIPPED = Verdict
 GOOD_RUN = b"boot\n\x1expmu:begin\x1eout\x1eput\x1expmu:end 3\x1elog\n\x1expmu:tainted 0\x1e"
@@ -55,3 +59,23 @@ class Marks(unittest.TestCase):
     def test_unfinished_run_is_a_fault(self):
         for length in range(len(GOOD_RUN)):
             self.assertTrue(watch(GOOD_RUN[:length])[0].fault())
+
+
+class Benchmark(unittest.TestCase):
+    RECORDED = {"Total": 5000, "Share": 1000, "Accesses": 10, "Barriers": 4}
+
+    def row(self, share, accesses=10):
+        return Row(ARMV7, OPERATIONS["full/switch"], Cost(4000 + share, accesses, 4, {}, None),
+                   Cost(7000, 80, 30, {}, None), Cost(4000, 0, 0, {}, None))
+
+    def test_over_a_tenth_more_is_a_regression(self):
+        self.assertEqual(regressions(self.row(1100), self.RECORDED), [])
+        self.assertRegex(*regressions(self.row(1101), self.RECORDED), "^Share: 1101")
+        self.assertRegex(*regressions(self.row(1000, 12), self.RECORDED), "^Accesses: 12")
+
+    def test_a_figure_that_is_not_recorded_fails(self):
+        self.assertEqual(len(regressions(self.row(1000), {})), 4)
+
+    def test_a_limit_goes_by_the_share(self):
+        self.assertEqual(self.row(1200).misses(), [])
+        self.assertRegex(*self.row(1230).misses(), "instructions 0.410, over 0.4")

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Counting TLB misses in software: totals, filters, refusals, and what it costs. */
-#include <sys/platform/ppc.h>
-
 #include "lib/test.h"
 #include "selftests/kernel/swtlb-misses.h"
 
@@ -201,25 +199,6 @@ TEST(flush_is_only_for_those_who_may_watch)
 
 /* The walk evicts its own code now and then. That is well short of an instruction a step. */
 #define NOISE		30
-
-/* In hundredths of an instruction, for the guest's clock counts those. */
-static int64_t cost_of_a_miss(void (*walk)(const struct course *, unsigned int),
-			      const struct course *course)
-{
-	uint64_t best = UINT64_MAX;
-
-	/* The quickest had no tick in it. */
-	for (unsigned int i = 0; i < ROUNDS; i++) {
-		uint64_t began, took;
-
-		flush_tlb();
-		began = __ppc_get_timebase();
-		walk(course, 1);
-		took = __ppc_get_timebase() - began;
-		best = took < best ? took : best;
-	}
-	return (int64_t)(best * 100 * 1000 * MILLION / __ppc_get_timebase_freq() / course->pages);
-}
 
 TEST(hook_costs_nothing_unused_and_at_most_15_instructions_used)
 {

@@ -2,13 +2,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/platform/ppc.h>
 #include <sys/syscall.h>
 
 #include "selftests/guest/lib/system.h"
+#include "selftests/guest/lib/work.h"
 #include "walk.h"
 
 #define BRANCH		0x48000000U
 #define RETURN		0x4e800020U
+#define TIMINGS		10
 
 unsigned int swtlb_type(void)
 {
@@ -138,4 +141,22 @@ int page_at(const struct course *course, uint64_t address)
 	if (offset % course->page_size || offset / course->page_size >= course->pages)
 		return -1;
 	return (int)(offset / course->page_size);
+}
+
+int64_t cost_of_a_miss(void (*walk)(const struct course *, unsigned int),
+		       const struct course *course)
+{
+	uint64_t best = UINT64_MAX;
+
+	/* The quickest had no tick in it. */
+	for (unsigned int i = 0; i < TIMINGS; i++) {
+		uint64_t began, took;
+
+		flush_tlb();
+		began = __ppc_get_timebase();
+		walk(course, 1);
+		took = __ppc_get_timebase() - began;
+		best = took < best ? took : best;
+	}
+	return (int64_t)(best * 100 * 1000 * MILLION / __ppc_get_timebase_freq() / course->pages);
 }

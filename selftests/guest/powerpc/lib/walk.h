@@ -60,6 +60,10 @@ void walk_flushed(const struct course *course, unsigned int rounds);
 void walk_counted(int fd, void (*walk)(const struct course *, unsigned int),
 		  const struct course *course, unsigned int rounds);
 
+/* A step of @walk, in hundredths of an instruction, for the guest's clock counts those. */
+int64_t cost_of_a_miss(void (*walk)(const struct course *, unsigned int),
+		       const struct course *course);
+
 /* The instructions that miss */
 extern const char walk_load[], walk_store[], walk_turn_load[];
 

@@ -1,0 +1,131 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The drivers' costs side by side, and the limits that xpmu's are held to."""
+import os
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from . import initramfs, kernel
+from .bench_costs import SUBJECTS, Cost, measure, measure_refills
+from .targets import PPC32, Target
+
+TARGETS = [*(subject.target for subject in SUBJECTS.values()), PPC32]
+
+Limits = tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class Operation:
+    title: str
+    # The most that xpmu may cost against stock, on ARM and elsewhere
+    limits: Limits = None
+    # Whether that goes for the total, rather than the driver's share
+    by_total: bool = False
+    slack: int = 0
+    register_limits: Limits = None
+
+
+def _full(title: str) -> Operation:
+    return Operation(f"full group: {title}", (0.4, 0.5), register_limits=(0.5, 1.0))
+
+
+def _unused(title: str) -> Operation:
+    return Operation(f"no event: {title}", (1.0, 1.0), by_total=True)
+
+
+# By the names that the guest prints
+OPERATIONS = {
+    "full/toggle": _full("enable + disable"),
+    "full/switch": _full("switch out and in"),
+    "full/exchange": _full("switch to another and back"),
+    "full/rotate": _full("rotation"),
+    "full/read": Operation("full group: read", (0.8, 1.0), slack=10),
+    "full/open": Operation("full group: open + close", (1.1, 1.1), by_total=True),
+    "one/toggle": Operation("one event: enable + disable", (0.8, 1.0)),
+    "one/switch": Operation("one event: switch out and in", (0.8, 1.0)),
+    "one/read": Operation("one event: read", (0.8, 1.0), slack=10),
+    "one/open": Operation("one event: open + close", (1.1, 1.1), by_total=True),
+    "sample": Operation("one sample", (0.95, 1.0), by_total=True),
+    "sample:pp": Operation("one `:pp` sample", (0.95, 1.0), by_total=True),
+    "10/rotate": Operation("10 events: rotation"),
+    "100/rotate": Operation("100 events: rotation"),
+    "none/switch": _unused("switch out and in"),
+    "none/tick": _unused("tick"),
+    "none/idle": _unused("idle and wake"),
+    "none/data-refill": _unused("data TLB refill"),
+    "none/code-refill": _unused("instruction TLB refill"),
+}
+NOTHING = Cost(0, 0, 0, {}, None)
+
+
+@dataclass(frozen=True)
+class Row:
+    """One operation on one CPU. Samples and refills have no floor: their `null` is NOTHING."""
+    target: Target
+    operation: Operation
+    xpmu: Cost
+    stock: Cost
+    null: Cost
+
+    @property
+    def cpu(self) -> str:
+        return self.target.default_cpu
+
+    def share(self, cost: Cost) -> float:
+        return cost.instructions - self.null.instructions
+
+    def judged(self, cost: Cost) -> float:
+        return cost.instructions if self.operation.by_total else self.share(cost)
+
+    def registers(self, cost: Cost) -> tuple[float, float]:
+        """Accesses and barriers, less those that are the rest of the kernel's."""
+        return cost.accesses - self.null.accesses, cost.barriers - self.null.barriers
+
+    def register_ratio(self) -> float | None:
+        stock = sum(self.registers(self.stock))
+        return sum(self.registers(self.xpmu)) / stock if round(stock) > 0 else None
+
+    def limit(self, limits: Limits) -> float | None:
+        return limits and limits[0 if self.target.kernel_arch == "arm" else 1]
+
+    def misses(self) -> list[str]:
+        operation = self.operation
+        ratios = [("instructions", self.limit(operation.limits),
+                   (self.judged(self.xpmu) - operation.slack) / self.judged(self.stock)),
+                  ("registers", self.limit(operation.register_limits), self.register_ratio())]
+        return [f"{self.cpu}, {operation.title}: {what} {ratio:.3f}, over {limit}"
+                for what, limit, ratio in ratios if limit and ratio and ratio > limit]
+
+
+Rows = dict[str, Row]
+
+
+def compare(target: Target) -> Rows:
+    """Boot one image under each driver."""
+    kernel.images(target)
+    initramfs.selftests(target)
+    if target is PPC32:
+        ours, stocks, floor = measure_refills("xpmu"), measure_refills("stock"), {}
+    else:
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            ours, stocks, floor = pool.map(measure, [SUBJECTS[target.name]] * 3,
+                                           ["xpmu", "stock", "null"])
+
+    return {name: Row(target, operation, ours[name], stocks[name], floor.get(name, NOTHING))
+            for name, operation in OPERATIONS.items() if name in ours}
+
+
+def growth(rows: Rows) -> tuple[float, float]:
+    """What each event past the tenth adds to xpmu's share of a rotation, and to stock's."""
+    few, many = rows["10/rotate"], rows["100/rotate"]
+    return ((many.share(many.xpmu) - few.share(few.xpmu)) / 90,
+            (many.share(many.stock) - few.share(few.stock)) / 90)
+
+
+def misses(rows: Rows) -> list[str]:
+    found = [miss for row in rows.values() for miss in row.misses()]
+    if "10/rotate" in rows:
+        # perf balances its tree of events anew, which varies by up to an instruction an event.
+        ours, stocks = growth(rows)
+        if ours > max(stocks, 0) + 1:
+            found.append(f"{rows['10/rotate'].cpu}: a rotation grows faster than stock's")
+    return found
