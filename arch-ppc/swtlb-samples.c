@@ -94,10 +94,16 @@ static void withhold_registers(const struct perf_event *event, struct perf_sampl
 /* A slot records one miss. Whole periods that passed before the interrupt have no sample. */
 static void report_unsampled(struct perf_event *event)
 {
-	u64 overrun = -local64_read(&event->hw.period_left);
+	struct hw_perf_event *hw = &event->hw;
+	u64 overrun = -local64_read(&hw->period_left), lost;
 
-	if (unlikely(overrun >= event->hw.sample_period))
-		perf_log_lost_samples(event, div64_u64(overrun, event->hw.sample_period));
+	if (likely(overrun < hw->sample_period))
+		return;
+
+	/* They were other misses, which the core must not add to this one's weight. */
+	lost = div64_u64(overrun, hw->sample_period);
+	local64_add(lost * hw->sample_period, &hw->period_left);
+	perf_log_lost_samples(event, lost);
 }
 
 void swtlb_fill_sample(struct perf_event *event, const struct swtlb_miss *miss,

@@ -34,7 +34,8 @@ enum xpmu_sample {
  * @pause: freeze all counters. Not called while none is running.
  * @resume: undo @pause, once @program's writes have taken effect. A running
  *	counter that has overflowed must still interrupt. Not called while no
- *	counter should run, so the PMU then stays paused.
+ *	counter should run, so the PMU then stays paused. But an NMI on the way in
+ *	can stop the last: keep NMIs from the core, and only then look.
  * @rest: optional. The PMU is paused and no counter should run; as with @reset,
  *	the core then assumes nothing of encodings or values.
  * @program: while paused, bring the hardware into line with the plan: give the

@@ -2,6 +2,20 @@
 /* Starting and stopping any kind of event. counter.h has the short cuts for those that count. */
 #include "counter.h"
 
+void xpmu_cpu_init(struct xpmu_cpu *cpu, const struct xpmu *xpmu)
+{
+	const struct xpmu_unit *unit = &xpmu->unit;
+
+	cpu->ops = xpmu->ops;
+	cpu->unit = *unit;
+	cpu->started = 0;
+	/* To just count, any value will do that interrupts in time, and not soon. */
+	cpu->safe_mask = unit->value_mask & ~(unit->max_period >> 1);
+	cpu->safe_bits = (unit->overflow_at - unit->max_period) & cpu->safe_mask;
+	xpmu_plan_init(&cpu->plan, unit->counters, unit->table->resources.item);
+	xpmu_poll_init(cpu);
+}
+
 /* How many events a sampling event's counter should take to interrupt; it is set for @now. */
 static u64 sampling_distance(const struct xpmu_cpu *cpu, struct perf_event *event, u64 now)
 {

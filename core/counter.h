@@ -13,6 +13,9 @@
 
 #define XPMU_STOPPED	(PERF_HES_STOPPED | PERF_HES_UPTODATE)
 
+/* As a CPU comes online: no event has a counter, and the backend is about to reset them. */
+void xpmu_cpu_init(struct xpmu_cpu *cpu, const struct xpmu *xpmu);
+
 static __always_inline void xpmu_pause(struct xpmu_cpu *cpu)
 {
 	if (!cpu->pauses++ && cpu->plan.running)
@@ -169,8 +172,6 @@ static __always_inline s64 xpmu_next_period(struct perf_event *event)
 	s64 period = max_t(u64, hw->sample_period, to_xpmu_event(event)->request.min_period);
 	s64 left = local64_read(&hw->period_left) + period;
 
-	if (unlikely(left <= 0))
-		left = period;
 	local64_set(&hw->period_left, left);
 	hw->last_period = period;
 	return left;
@@ -186,15 +187,6 @@ static __always_inline void xpmu_arm(struct xpmu_cpu *cpu, struct perf_event *ev
 	cpu->plan.value[counter] = value;
 	cpu->plan.new_value |= BIT(counter);
 	local64_set(&event->hw.prev_count, value);
-}
-
-/* To just count, any value will do that interrupts in time, and not soon. */
-static inline void xpmu_find_safe_values(struct xpmu_cpu *cpu)
-{
-	const struct xpmu_unit *unit = &cpu->unit;
-
-	cpu->safe_mask = unit->value_mask & ~(unit->max_period >> 1);
-	cpu->safe_bits = (unit->overflow_at - unit->max_period) & cpu->safe_mask;
 }
 
 static __always_inline bool xpmu_value_will_do(const struct xpmu_cpu *cpu,

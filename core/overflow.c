@@ -35,18 +35,35 @@ static __always_inline void deliver(struct xpmu_cpu *cpu, struct perf_event *eve
 		xpmu_stop(cpu, event);
 }
 
+/* The period that has just begun may be over too. A late sample stands for all such. */
+static void absorb_ended_periods(struct perf_event *event, struct perf_sample_data *data)
+{
+	struct hw_perf_event *hw = &event->hw;
+	s64 left = local64_read(&hw->period_left);
+
+	if (left <= 0) {
+		u64 ended = (div64_u64(-left, hw->last_period) + 1) * hw->last_period;
+
+		local64_set(&hw->period_left, left + ended);
+		data->period += ended;
+	}
+}
+
 static __always_inline void restart_for_next_period(struct xpmu_cpu *cpu, struct perf_event *event,
-						    unsigned int counter)
+						    unsigned int counter,
+						    struct perf_sample_data *data)
 {
 	struct xpmu_event *xevent = to_xpmu_event(event);
 	u64 left = xpmu_next_period(event);
 
 	xevent->owes_sample = false;
 	if (likely(left >= xevent->request.min_period && left <= cpu->unit.max_period &&
-		   !cpu->polled))
+		   !cpu->polled)) {
 		xpmu_arm(cpu, event, counter, left);
-	else
+	} else {
+		absorb_ended_periods(event, data);
 		xpmu_start(cpu, event);
+	}
 	xpmu_update_userpage(event);
 }
 
@@ -64,7 +81,7 @@ static __always_inline void take_sample(struct xpmu_cpu *cpu, struct perf_event 
 		return;
 	}
 
-	restart_for_next_period(cpu, event, counter);
+	restart_for_next_period(cpu, event, counter, &data);
 	if (likely(verdict == XPMU_SAMPLE_TAKE))
 		deliver(cpu, event, &data, regs);
 	else if (perf_event_account_interrupt(event))
@@ -87,26 +104,28 @@ static __always_inline void serve(struct xpmu_cpu *cpu, unsigned int counter, st
 		restart(cpu, event);
 }
 
-/* The sample stands for all the periods that have ended since the last. */
 static void take_late_sample(struct xpmu_cpu *cpu, struct perf_event *event, struct pt_regs *regs)
 {
 	struct hw_perf_event *hw = &event->hw;
-	u64 overrun = -local64_read(&hw->period_left), period = hw->sample_period, rest;
 	struct perf_sample_data data;
+	u64 period;
+	s64 left;
 
-	div64_u64_rem(overrun, period, &rest);
-	local64_set(&hw->period_left, period - rest);
+	perf_sample_data_init(&data, 0, hw->last_period);
 	to_xpmu_event(event)->owes_sample = false;
+	xpmu_next_period(event);
+	absorb_ended_periods(event, &data);
+	restart(cpu, event);
 
 	/* In frequency mode, perf works out the rate of events from the last period. */
-	hw->last_period += overrun - rest;
-	perf_sample_data_init(&data, 0, hw->last_period);
-	restart(cpu, event);
+	period = hw->last_period;
+	left = local64_read(&hw->period_left);
+	hw->last_period = data.period;
 	deliver(cpu, event, &data, regs);
 
-	/* It may also have cut this period short, and begun another. */
-	hw->last_period = local64_read(&hw->period_left) == period - rest ? period :
-									     hw->sample_period;
+	/* Unless it has cut this period short, and begun another */
+	if (local64_read(&hw->period_left) == left)
+		hw->last_period = period;
 }
 
 /* A timer falls anywhere, and the event may not be about that place. */

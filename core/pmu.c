@@ -33,12 +33,7 @@ static int xpmu_cpu_starting(unsigned int number, struct hlist_node *node)
 	if (!cpumask_test_cpu(number, &xpmu->cpus))
 		return 0;
 
-	cpu->ops = xpmu->ops;
-	cpu->unit = xpmu->unit;
-	cpu->started = 0;
-	xpmu_find_safe_values(cpu);
-	xpmu_plan_init(&cpu->plan, xpmu->unit.counters, xpmu->unit.table->resources.item);
-	xpmu_poll_init(cpu);
+	xpmu_cpu_init(cpu, xpmu);
 	if (cpumask_test_cpu(number, &xpmu->polled))
 		xpmu_poll_always(cpu);
 	xpmu_share_join(xpmu, number);

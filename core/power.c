@@ -12,22 +12,24 @@ static struct perf_event *pop_event(struct xpmu_cpu *cpu, u32 *counters)
 }
 
 /* Stopping an event leaves its total, and the rest of its period, in memory. */
-static void restart_events(struct xpmu_cpu *cpu)
+void xpmu_let_go_of_registers(struct xpmu_cpu *cpu)
 {
-	for (u32 todo = cpu->plan.running; todo;) {
-		struct perf_event *event = pop_event(cpu, &todo);
+	u32 running;
 
-		xpmu_stop(cpu, event);
+	xpmu_pause(cpu);
+	running = cpu->plan.running;
+	for (u32 todo = running; todo;)
+		xpmu_stop(cpu, pop_event(cpu, &todo));
+
+	/* In between, or a counter could be loaded for less than the minimum period. */
+	xpmu_forget_registers(cpu);
+
+	while (running) {
+		struct perf_event *event = pop_event(cpu, &running);
+
 		xpmu_start(cpu, event);
 		xpmu_update_userpage(event);
 	}
-}
-
-void xpmu_let_go_of_registers(struct xpmu_cpu *cpu)
-{
-	xpmu_pause(cpu);
-	restart_events(cpu);
-	xpmu_forget_registers(cpu);
 }
 
 void xpmu_take_back_registers(struct xpmu *xpmu)

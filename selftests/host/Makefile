@@ -14,26 +14,49 @@ CFLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 SHARED := $(XPMU_SOURCES) $(wildcard ../../arch-ppc/*counters.c) ../kernel/test-constraints.c \
 	  $(wildcard ../../arch-armv7/*-counters.c lib/*.c) \
 	  $(addprefix ../../tools/cmd/,command.c pages/image.c pages/ranges.c pages/store.c)
-OBJECTS := $(addprefix $(OUTPUT)/,$(subst /,-,$(subst ../,,$(SHARED:.c=.o))))
+objects_of = $(addprefix $(OUTPUT)/,$(subst /,-,$(subst ../,,$(1:.c=.o))))
+OBJECTS := $(call objects_of,$(SHARED))
 PROGRAMS := $(addprefix $(OUTPUT)/,$(basename $(wildcard *.c)))
 
+# The state machine is kernel code. It runs on machine/, which can interrupt it in any basic block.
+STATE_MACHINE := $(addprefix ../../core/,counter.c overflow.c poll.c power.c sched.c)
+MACHINE := $(wildcard machine/*.c)
+EMPTY_HEADERS := $(addprefix $(OUTPUT)/include/,asm/irq_regs.h $(addprefix linux/,cpu_pm.h \
+		   cpumask.h hrtimer.h irq_work.h list.h math64.h notifier.h percpu.h \
+		   sched/clock.h smp.h spinlock.h uidgid.h))
+MACHINE_FLAGS := -include machine/kernel.h -I$(OUTPUT)/include -Wno-unused-parameter \
+		 -Wno-sign-compare
+MACHINE_OBJECTS := $(call objects_of,$(STATE_MACHINE) $(MACHINE))
+
 .PHONY: all tidy
-all: $(PROGRAMS)
+all: $(PROGRAMS) $(OUTPUT)/counting_test
 
 define compile
-$(OUTPUT)/$(subst /,-,$(subst ../,,$(1:.c=.o))): $(1) | $(OUTPUT)
+$(call objects_of,$(1)): $(1) | $(OUTPUT)
 	$$(CC) $$(FLAGS) $$(CFLAGS) -MMD -MP -c -o $$@ $$<
 endef
-$(foreach source,$(SHARED) $(wildcard *.c),$(eval $(call compile,$(source))))
+$(foreach source,$(SHARED) $(STATE_MACHINE) $(MACHINE) $(wildcard *.c), \
+	$(eval $(call compile,$(source))))
 
 $(PROGRAMS): %: %.o $(OBJECTS)
 	$(CC) $(CFLAGS) -o $@ $^
+
+$(MACHINE_OBJECTS): FLAGS += $(MACHINE_FLAGS)
+$(MACHINE_OBJECTS): | $(EMPTY_HEADERS)
+$(call objects_of,$(STATE_MACHINE)): FLAGS += -fsanitize-coverage=trace-pc
+
+$(OUTPUT)/counting_test: $(MACHINE_OBJECTS) $(OBJECTS)
+	$(CC) $(CFLAGS) -o $@ $^
+
+$(EMPTY_HEADERS):
+	install -D -m 644 /dev/null $@
 
 $(OUTPUT):
 	mkdir -p $@
 
 # One file at a time: given several, clang-tidy 14 loses track of va_start.
-tidy:
+tidy: $(EMPTY_HEADERS)
+	printf '%s\n' $(MACHINE) | xargs -I{} clang-tidy --quiet {} -- $(FLAGS) $(MACHINE_FLAGS)
 	printf '%s\n' $(SHARED) $(wildcard *.c ../fuzz/*.c ../../tools/*.c ../../tools/cmd/*.c \
 				     ../../tools/cmd/*/*.c ../../tools/import/*.c) | \
 		xargs -I{} clang-tidy --quiet {} -- $(FLAGS) -I../../tools/lib

@@ -68,7 +68,7 @@ def c_programs() -> Path:
 def c_tests() -> list[Outcome]:
     c_programs()
     outcomes = []
-    for source in sorted((TOP / "selftests/host").glob("*_test.c")):
+    for source in sorted((TOP / "selftests/host").rglob("*_test.c")):
         done = subprocess.run([OUTPUT / source.stem], stdout=subprocess.PIPE,
                               stderr=subprocess.STDOUT, text=True, errors="replace")
         outcomes += from_tap(source.stem, done.stdout, done.returncode)

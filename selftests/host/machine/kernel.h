@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * As much of a one-CPU kernel as the core's counter state machine uses. The build
+ * includes this first, and makes the kernel's own headers empty.
+ */
+#ifndef XPMU_TEST_KERNEL_H
+#define XPMU_TEST_KERNEL_H
+
+#include <limits.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+#include "core/host.h"
+
+typedef __s64 s64;
+typedef s64 ktime_t;
+typedef s64 local64_t;
+typedef u32 cpumask_t;
+typedef u32 kuid_t;
+typedef u32 raw_spinlock_t;
+
+/* Whatever happens in the hardware can happen here, as at the top of each basic block. */
+void machine_step(void);
+
+#define barrier()			machine_step()
+#define local64_read(at)		(machine_step(), *(at))
+#define local64_set(at, value)		((void)(*(at) = (s64)(value)), machine_step())
+#define local64_add(amount, at)		((void)(*(at) += (amount)), machine_step())
+
+#define __percpu
+#define noinline			__attribute__((__noinline__))
+#define CONFIG_64BIT			1
+#define IS_ENABLED			!!
+#define U32_MAX				UINT_MAX
+#define READ_ONCE(value)		(value)
+#define data_race			READ_ONCE
+#define this_cpu_ptr(pointer)		(pointer)
+#define container_of(at, type, member)	((type *)((char *)(at) - offsetof(type, member)))
+#define min_t(type, a, b)		least_of((type)(a), (type)(b))
+#define max_t(type, a, b)		most_of((type)(a), (type)(b))
+#define round_up(value, to)		((((value) - 1) | ((to) - 1)) + 1)
+
+static inline u64 least_of(u64 a, u64 b)
+{
+	return a < b ? a : b;
+}
+
+static inline u64 most_of(u64 a, u64 b)
+{
+	return a > b ? a : b;
+}
+
+#define div64_u64(dividend, divisor)	((u64)(dividend) / (u64)(divisor))
+
+struct task_struct;
+struct pt_regs {};
+struct list_head {};
+struct hlist_node {};
+
+extern struct pt_regs machine_regs;
+extern bool machine_in_nmi;
+
+#define in_nmi()			machine_in_nmi
+#define get_irq_regs()			(&machine_regs)
+#define user_mode(...)			true
+#define sched_clock()			0
+#define ktime_get()			0
+#define arch_irq_work_has_interrupt()	true
+#define irq_work_run()			((void)0)
+
+#define cpumask_test_cpu(...)		true
+#define cpumask_subset(...)		true
+
+static inline void on_each_cpu_mask(const cpumask_t *cpus, void (*call)(void *), void *info,
+				    bool wait)
+{
+	call(info);
+}
+
+enum { NOTIFY_OK, CPU_PM_ENTER, CPU_PM_ENTER_FAILED, CPU_PM_EXIT };
+
+struct notifier_block {
+	int (*notifier_call)(struct notifier_block *notifier, unsigned long change, void *data);
+	int priority;
+};
+
+#define register_reboot_notifier(...)		((void)0)
+#define unregister_reboot_notifier(...)		((void)0)
+#define cpu_pm_register_notifier(...)		((void)0)
+#define cpu_pm_unregister_notifier(...)		((void)0)
+
+enum hrtimer_restart { HRTIMER_NORESTART, HRTIMER_RESTART };
+
+struct hrtimer {
+	enum hrtimer_restart (*function)(struct hrtimer *timer);
+	bool armed;
+	ktime_t expires;
+};
+
+#define hrtimer_init(timer, ...)		((void)((timer)->armed = false))
+#define hrtimer_set_expires(timer, when)	((void)((timer)->expires = (when)))
+#define hrtimer_start(timer, when, ...)		((void)((timer)->armed = (when) > 0))
+
+enum { PERF_HES_STOPPED = 1, PERF_HES_UPTODATE = 2 };
+enum { PERF_EF_START = 1, PERF_EF_RELOAD = 2, PERF_EF_UPDATE = 4 };
+enum { PERF_PMU_TXN_ADD = 1, PERF_PMU_TXN_READ = 2 };
+enum { PERF_EVENT_FLAG_USER_READ_CNT = 1 };
+
+struct hw_perf_event {
+	int idx;
+	int state;
+	int flags;
+	local64_t prev_count;
+	local64_t period_left;
+	u64 sample_period;
+	u64 last_period;
+};
+
+struct perf_event {
+	struct perf_event_attr attr;
+	struct pmu *pmu;
+	void *pmu_private;
+	void *rb;
+	struct hw_perf_event hw;
+	local64_t count;
+	u64 total_time_running;
+};
+
+struct perf_event_pmu_context {
+	struct pmu *pmu;
+};
+
+struct pmu {
+	int (*add)(struct perf_event *event, int flags);
+	void (*del)(struct perf_event *event, int flags);
+	void (*start)(struct perf_event *event, int flags);
+	void (*stop)(struct perf_event *event, int flags);
+	void (*read)(struct perf_event *event);
+	void (*pmu_disable)(struct pmu *pmu);
+	void (*pmu_enable)(struct pmu *pmu);
+	void (*start_txn)(struct pmu *pmu, unsigned int flags);
+	int (*commit_txn)(struct pmu *pmu);
+	void (*cancel_txn)(struct pmu *pmu);
+	void (*sched_task)(struct perf_event_pmu_context *context, struct task_struct *task,
+			   bool sched_in);
+	bool (*filter)(struct pmu *pmu, int cpu);
+};
+
+struct perf_sample_data {
+	u64 period;
+};
+
+#define is_sampling_event(event)			((event)->attr.sample_period != 0)
+#define has_branch_stack(...)				false
+#define perf_sample_event_took(time)			((void)(time))
+#define perf_sched_cb_inc(...)				((void)0)
+#define perf_sched_cb_dec(...)				((void)0)
+#define perf_event_disable_inatomic(...)		((void)0)
+
+static inline void perf_sample_data_init(struct perf_sample_data *data, u64 address, u64 period)
+{
+	data->period = period;
+}
+
+/* The test plays perf. */
+int perf_event_overflow(struct perf_event *event, struct perf_sample_data *data,
+			struct pt_regs *regs);
+int perf_event_account_interrupt(struct perf_event *event);
+void perf_log_lost_samples(struct perf_event *event, u64 lost);
+void perf_event_update_userpage(struct perf_event *event);
+
+#endif /* XPMU_TEST_KERNEL_H */

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A CPU with a PMU that does no more than core/backend.h promises, and the core on top of it. */
+#ifndef XPMU_TEST_MACHINE_H
+#define XPMU_TEST_MACHINE_H
+
+#include "core/state.h"
+
+#define MACHINE_COUNTERS	4
+
+/* A failure inside the core's call has no way back to the harness. */
+#define HOLDS(condition) ((condition) ? (void)0 : machine_fail(__FILE__, __LINE__, #condition))
+
+/**
+ * struct hardware - what sets one machine apart
+ * @width: of a counter
+ * @overflow_bit: it interrupts on carrying into this one
+ * @min_period: a counter that is armed for less does not interrupt
+ * @nmi: the interrupt can come inside the core's calls
+ * @freezes: the PMU pauses itself as the interrupt is taken
+ * @rests: while no counter runs, the registers hold rubbish
+ * @loses: some overflows leave neither a flag nor an interrupt
+ * @unwired: no interrupt ever arrives
+ */
+struct hardware {
+	unsigned int width;
+	unsigned int overflow_bit;
+	unsigned int min_period;
+	bool nmi;
+	bool freezes;
+	bool rests;
+	bool loses;
+	bool unwired;
+};
+
+extern struct xpmu machine_xpmu;
+
+__attribute__((__noreturn__)) void machine_fail(const char *file, int line, const char *what);
+
+/* @judge is the backend's verdict on each sample. */
+void machine_boot(const struct hardware *hardware, u64 seed,
+		  enum xpmu_sample (*judge)(struct perf_event *event, struct perf_sample_data *data,
+					    struct pt_regs **regs));
+
+/* The most events that machine_count() takes at once. */
+u64 machine_burst(void);
+
+/* These events occur. Interrupts that they cause stay pending. */
+void machine_count(u64 kind, u64 amount);
+
+/* Until the next interrupt, or a call with NULL, @work runs at some of the core's steps. */
+void machine_meanwhile(void (*work)(void));
+
+/* With interrupts on: take what is pending, either all of it or what can wait no longer. */
+void machine_take_interrupts(bool all);
+
+/* What user space would read from a counter */
+u64 machine_counter(unsigned int counter);
+
+void machine_lose_power(void);
+
+/* How many NMIs have come inside the core's calls */
+extern unsigned long machine_reentries;
+
+#endif /* XPMU_TEST_MACHINE_H */
