@@ -78,10 +78,23 @@ static void amd_reset(const struct xpmu_unit *unit)
 	}
 }
 
+/* The event stays selected: it says whether a read goes to the northbridge's counter. */
+static void select_disabled(const struct amd_cpu *cpu, unsigned int counter, u64 config)
+{
+	write_select(counter, config & ~(cpu->unusable | EVTSEL_EN));
+}
+
 static void amd_pause(void)
 {
-	for (u32 todo = this_cpu_xchg(amd_cpus.enabled, 0); todo;)
-		write_select(xpmu_pop_bit(&todo), 0);
+	const struct xpmu_plan *plan = this_cpu_read(xpmu_x86_cpu.plan);
+	const struct amd_cpu *cpu = this_cpu_ptr(&amd_cpus);
+
+	for (u32 todo = this_cpu_xchg(amd_cpus.enabled, 0); todo;) {
+		unsigned int counter = xpmu_pop_bit(&todo);
+
+		select_disabled(cpu, counter, cpu->borrowed & BIT(counter) ? 0 :
+					      plan->config[counter]);
+	}
 }
 
 static void amd_resume(void)
@@ -112,18 +125,24 @@ static void borrow_next(struct amd_cpu *cpu, unsigned int counter)
 	write_count(counter + 1, 0xffff);
 }
 
-/* The encodings are for amd_resume(). */
+/* A counter gets its event while disabled; amd_resume() enables it with a second write. */
 static void amd_program(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled)
 {
 	struct amd_cpu *cpu = this_cpu_ptr(&amd_cpus);
 
 	x86_note_program(plan);
 	value |= cpu->borrowed & plan->running;
+	/* Another core may have used a northbridge counter since. */
+	if (xpmu_x86.unit.shared)
+		value |= config;
+	config |= cpu->borrowed & plan->running;
 	cpu->borrowed &= ~plan->running;
 
 	for (u32 todo = (config | value | toggled) & plan->running; todo;) {
 		unsigned int counter = xpmu_pop_bit(&todo);
 
+		if (config & BIT(counter))
+			select_disabled(cpu, counter, plan->config[counter]);
 		if (unlikely(plan->config[counter] & NOTE_MERGED))
 			borrow_next(cpu, counter);
 		if (value & BIT(counter)) {
@@ -161,12 +180,6 @@ static u32 amd_ack(void)
 	return this_cpu_xchg(xpmu_x86_cpu.pending, 0);
 }
 
-static enum xpmu_sample amd_sample(struct perf_event *event, struct perf_sample_data *data,
-				   struct pt_regs **regs)
-{
-	return x86_judge_skid(event, *regs);
-}
-
 static u32 amd_node_of(unsigned int cpu)
 {
 	return topology_amd_node_id(cpu);
@@ -198,7 +211,6 @@ static const struct xpmu_ops amd_ops = {
 	.program	= amd_program,
 	.read		= amd_read,
 	.ack		= amd_ack,
-	.sample		= amd_sample,
 	.cpu_up		= xpmu_x86_cpu_up,
 	.domain		= amd_node_of,
 	.forward	= amd_forward_to_ibs,

@@ -114,16 +114,4 @@ static __always_inline void x86_end_resume(struct x86_cpu *cpu)
 		xpmu_x86_raise_nmi();
 }
 
-/* Skid can carry a sample into the kernel, whose addresses the event may not be allowed. */
-static inline enum xpmu_sample x86_judge_skid(const struct perf_event *event, struct pt_regs *regs)
-{
-	if (!event->attr.exclude_kernel || user_mode(regs))
-		return XPMU_SAMPLE_TAKE;
-
-	/* A guest's sample has the guest's address, but the host's registers. */
-	if (perf_guest_state() && !(event->attr.sample_type & PERF_SAMPLE_REGS_INTR))
-		return XPMU_SAMPLE_TAKE;
-	return XPMU_SAMPLE_RETRY;
-}
-
 #endif /* XPMU_X86_DRIVER_H */

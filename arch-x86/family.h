@@ -47,6 +47,8 @@
 #define X86_FAMILY								\
 	.width		= 48,							\
 	.overflow_bit	= 48,							\
+	/* Linux never arms one for 1, citing CPUs that it does not name. */	\
+	.period_floor	= 2,							\
 	.ignored	= EVTSEL_USR | EVTSEL_OS | EVTSEL_INT | EVTSEL_EN,	\
 	.optional_levels = XPMU_GUEST,						\
 	.filters	= XPMU_USER | XPMU_KERNEL | XPMU_HOST | XPMU_GUEST,	\

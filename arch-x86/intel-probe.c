@@ -94,8 +94,8 @@ static bool __init enumerate(struct xpmu_unit *unit)
 	if (xpmu_intel.version < 2 || general.split.bit_width < 32 || general.split.bit_width > 63)
 		return false;
 
-	/* Some Core 2s do not own up to their fixed counters. */
-	if (xpmu_intel.version == 2 && !boot_cpu_has(X86_FEATURE_HYPERVISOR))
+	/* Some Core 2s and Atoms do not own up to their fixed counters. */
+	if (xpmu_intel.version < 5 && !boot_cpu_has(X86_FEATURE_HYPERVISOR))
 		fixed.split.num_counters_fixed = INTEL_NR_FIXED;
 	unit->counters = (BIT(min_t(u32, fixed.split.num_counters_fixed, INTEL_NR_FIXED)) - 1) |
 			 INTEL_PMCS(0, min_t(u32, general.split.num_counters, INTEL_NR_PMCS) - 1);

@@ -53,6 +53,9 @@ static bool claim(struct x86_cpu *cpu, struct pt_regs *regs)
 
 	/* Overflows that come together mostly share an NMI, and only one more can be latched. */
 	cpu->expected = cpu->expected > 1;
+	/* This one may have been for IBS, with ours still to come. */
+	if (cpu_feature_enabled(X86_FEATURE_IBS))
+		cpu->expected = 1;
 	inc_irq_stat(apic_perf_irqs);
 	return true;
 }

@@ -296,6 +296,10 @@ enum xpmu_sample xpmu_pebs_sample(struct perf_event *event, u64 config,
 
 	if (intel_pebs_kind(config) != INTEL_PEBS_PLAIN && xpmu_intel.pebs_format >= 1)
 		add_memory(data, wanted, intel_pebs_kind(config), record);
+	/* The loads of an IRET may pass for those of the task that it returns to. */
+	if (event->attr.exclude_kernel && data->sample_flags & PERF_SAMPLE_ADDR &&
+	    kernel_ip(data->addr))
+		data->addr = 0;
 	if (intel_has(INTEL_HAS_TSX) && xpmu_intel.pebs_format >= 2)
 		add_transaction(data, wanted, record);
 

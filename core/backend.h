@@ -48,6 +48,7 @@ enum xpmu_sample {
  *	code 0. The self-test then relies on no event of the CPU's.
  * @sample: optional. Add what the hardware knows to a sample, and judge it. It
  *	may point @regs at better ones, which must last until the next call.
+ *	Without it, xpmu_judge_skid() decides.
  * @switch_task: optional. A task comes in while an event samples branches.
  * @cpu_up: optional. After @reset, let the CPU take the overflow interrupt
  * @cpu_down: undo @cpu_up, as the CPU goes offline
@@ -143,6 +144,18 @@ int xpmu_register(struct xpmu *xpmu);
  * the core at work is not acknowledged: the next @resume must raise it again.
  */
 bool xpmu_overflow(struct xpmu *xpmu, struct pt_regs *regs);
+
+/* Skid can carry a sample into the kernel, whose addresses the event may not be allowed. */
+static inline enum xpmu_sample xpmu_judge_skid(const struct perf_event *event, struct pt_regs *regs)
+{
+	if (!event->attr.exclude_kernel || user_mode(regs))
+		return XPMU_SAMPLE_TAKE;
+
+	/* A guest's sample has the guest's address, but the host's registers. */
+	if (perf_guest_state() && !(event->attr.sample_type & PERF_SAMPLE_REGS_INTR))
+		return XPMU_SAMPLE_TAKE;
+	return XPMU_SAMPLE_RETRY;
+}
 
 /* With interrupts off: this CPU's idle counters, whose values the backend may now destroy. */
 u32 xpmu_give_up_values(struct xpmu *xpmu);

@@ -114,7 +114,8 @@ static int check_levels(struct xpmu_mapping *m)
 int xpmu_check_period(const struct xpmu_unit *unit, const struct xpmu_request *request, u64 period,
 		      struct xpmu_reason *reason)
 {
-	if (period >= request->min_period)
+	if (period >= request->min_period ||
+	    request->min_period == unit->table->family->period_floor)
 		return 0;
 
 	return xpmu_refuse(reason, -EINVAL, "sample_period: %llu is below %s's minimum of %u%s",
@@ -294,7 +295,7 @@ int xpmu_map(struct xpmu_mapping *m)
 	int err;
 
 	m->offered = 0;
-	m->request->min_period = m->unit->min_period;
+	m->request->min_period = m->unit->shortest_run;
 	err = look_up_code(m, &code) ?: check_format(m, code) ?: check_errata(m, code) ?:
 	      check_levels(m) ?: check_sampling(m) ?: collect_options(m, code) ?: check_options(m);
 	mark_demanding(m);

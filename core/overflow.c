@@ -5,11 +5,11 @@
 
 #include "counter.h"
 
-static __always_inline enum xpmu_sample ask_backend(struct xpmu_cpu *cpu, struct perf_event *event,
-						    struct perf_sample_data *data,
-						    struct pt_regs **regs)
+static __always_inline enum xpmu_sample judge(struct xpmu_cpu *cpu, struct perf_event *event,
+					      struct perf_sample_data *data, struct pt_regs **regs)
 {
-	enum xpmu_sample verdict = cpu->ops->sample(event, data, regs);
+	enum xpmu_sample verdict = cpu->ops->sample ? cpu->ops->sample(event, data, regs) :
+						      xpmu_judge_skid(event, *regs);
 	struct xpmu_event *xevent = to_xpmu_event(event);
 
 	/* A retry escapes throttling, so there is only one. */
@@ -74,8 +74,8 @@ static __always_inline void take_sample(struct xpmu_cpu *cpu, struct perf_event 
 	struct perf_sample_data data;
 
 	perf_sample_data_init(&data, 0, event->hw.last_period);
-	if (cpu->ops->sample)
-		verdict = ask_backend(cpu, event, &data, &regs);
+	if (cpu->ops->sample || event->attr.exclude_kernel)
+		verdict = judge(cpu, event, &data, &regs);
 	if (unlikely(verdict == XPMU_SAMPLE_RETRY)) {
 		restart(cpu, event);
 		return;
@@ -170,9 +170,11 @@ bool xpmu_overflow(struct xpmu *xpmu, struct pt_regs *regs)
 	/* Paused, reloading loses no event and a group's samples agree with each other. */
 	xpmu_pause(cpu);
 	overflowed = cpu->ops->ack();
+	cpu->serving = true;
 	/* One event's handler may stop another. */
 	for (u32 todo = overflowed; (todo &= cpu->plan.running);)
 		serve(cpu, xpmu_pop_bit(&todo), regs);
+	cpu->serving = false;
 	xpmu_resume(cpu);
 
 	perf_sample_event_took(sched_clock() - began);

@@ -207,6 +207,10 @@ static void xpmu_pmu_read(struct perf_event *event)
 {
 	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
 
+	/* BPF can read from another PMU's NMI, and may find the total half updated. */
+	if (unlikely(cpu->pauses) && in_nmi() && !cpu->serving)
+		return;
+
 	xpmu_hold(cpu);
 	if (!event->hw.state && xpmu_loaded(cpu, event->hw.idx))
 		xpmu_collect(cpu, event, event->hw.idx);

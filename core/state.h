@@ -23,6 +23,7 @@ struct xpmu_workspace {
  * @ops: the backend's, one load closer
  * @pauses: how many pauses are in force; while any is, an NMI changes nothing
  * @deferred: an NMI has paused the PMU, and left its work for later
+ * @serving: the pause is the overflow interrupt's own
  * @started: the counters that are started in the hardware
  * @watched: counters whose interrupt cannot be relied on
  * @polled: none interrupts at all, so none is armed for the end of its period
@@ -43,6 +44,7 @@ struct xpmu_cpu {
 	const struct xpmu_ops *ops;
 	unsigned int pauses;
 	bool deferred;
+	bool serving;
 	u32 started;
 	u32 watched;
 	bool polled;

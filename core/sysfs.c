@@ -146,7 +146,7 @@ static DEVICE_ATTR_RO(features);
 
 static ssize_t min_period_show(struct device *dev, struct device_attribute *attr, char *page)
 {
-	return sysfs_emit(page, "%llu\n", xpmu_of(dev)->unit.min_period);
+	return sysfs_emit(page, "%u\n", xpmu_of(dev)->unit.min_period);
 }
 static DEVICE_ATTR_RO(min_period);
 

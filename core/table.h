@@ -77,6 +77,7 @@ struct xpmu_register_value {
  *	low numbers, so counters that take only a few events come first.
  * @width: bits in a counter
  * @overflow_bit: a counter interrupts on reaching 2 to this power
+ * @period_floor: optional. A shorter period is not refused, but runs as this one.
  * @format: the fields of a raw code; all other bits are reserved
  * @ignored: reserved bits that tools are known to set, and that mean nothing
  * @events: the events that the architecture defines
@@ -101,6 +102,7 @@ struct xpmu_family {
 	const char *const *counter_names;
 	unsigned int width;
 	unsigned int overflow_bit;
+	unsigned int period_floor;
 	struct {
 		const struct xpmu_field *item;
 		unsigned int nr;

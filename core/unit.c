@@ -35,6 +35,7 @@ void xpmu_unit_init(struct xpmu_unit *unit, const struct xpmu_table *table)
 	unit->value_mask = GENMASK_ULL(family->width - 1, 0);
 	unit->overflow_at = (GENMASK_ULL(family->overflow_bit - 1, 0) + 1) & unit->value_mask;
 	unit->min_period = table->min_period ?: 1;
+	unit->shortest_run = table->min_period ?: family->period_floor ?: 1;
 	/* With half the range to spare, an interrupt can be that late and lose nothing. */
 	unit->max_period = unit->value_mask >> 1;
 	summarise(unit, table);

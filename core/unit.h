@@ -35,7 +35,8 @@ static inline bool xpmu_sieve_may_have(const struct xpmu_sieve *sieve, u64 code)
  * @dead: those of them that did not move in the self-test
  * @value_mask: the bits of a counter
  * @overflow_at: the value, within @value_mask, at which a counter interrupts
- * @min_period: the fewest events that a counter is ever armed for; a rule can raise it
+ * @min_period: the shortest period that is accepted; a rule can raise it
+ * @shortest_run: the fewest events that a counter is ever armed for; likewise
  * @max_period: the most, which is 1 under a power of 2; a longer period takes several interrupts
  * @shared: the resources that CPUs share
  * @reserved: the bits of each config word that are in no field
@@ -51,7 +52,8 @@ struct xpmu_unit {
 	u32 dead;
 	u64 value_mask;
 	u64 overflow_at;
-	u64 min_period;
+	u32 min_period;
+	u32 shortest_run;
 	u64 max_period;
 	u32 shared;
 	u64 reserved[XPMU_CONFIG_WORDS];

@@ -315,6 +315,14 @@ static enum xpmu_sample judge(struct perf_event *event, struct perf_sample_data 
 	return random_below(4) ? XPMU_SAMPLE_TAKE : odd_ones[random_below(2)];
 }
 
+void machine_foreign_nmi(void)
+{
+	struct subject *subject = any_subject();
+
+	if (subject->placed)
+		pmu->read(&subject->event);
+}
+
 static void check_user_pages(void)
 {
 	for_each_subject() {

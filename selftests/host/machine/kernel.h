@@ -29,8 +29,7 @@ void machine_step(void);
 
 #define __percpu
 #define noinline			__attribute__((__noinline__))
-#define CONFIG_64BIT			1
-#define IS_ENABLED			!!
+#define IS_ENABLED(...)			1
 #define U32_MAX				UINT_MAX
 #define READ_ONCE(value)		(value)
 #define data_race			READ_ONCE
@@ -63,6 +62,7 @@ extern bool machine_in_nmi;
 #define in_nmi()			machine_in_nmi
 #define get_irq_regs()			(&machine_regs)
 #define user_mode(...)			true
+#define perf_guest_state()		0
 #define sched_clock()			0
 #define ktime_get()			0
 #define arch_irq_work_has_interrupt()	true

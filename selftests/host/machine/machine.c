@@ -93,6 +93,13 @@ void machine_step(void)
 		machine_reentries++;
 		interrupt();
 	}
+	if (machine.is.nmi && !random_below(256)) {
+		machine.in_interrupt = true;
+		machine_in_nmi = true;
+		machine_foreign_nmi();
+		machine_in_nmi = false;
+		machine.in_interrupt = false;
+	}
 }
 
 /* The compiler puts a call to this into each basic block of the core's. */

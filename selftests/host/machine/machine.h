@@ -58,6 +58,9 @@ u64 machine_counter(unsigned int counter);
 
 void machine_lose_power(void);
 
+/* The test's handler for an NMI that is not the PMU's */
+void machine_foreign_nmi(void);
+
 /* How many NMIs have come inside the core's calls */
 extern unsigned long machine_reentries;
 
