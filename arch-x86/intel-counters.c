@@ -412,7 +412,7 @@ static noinline enum xpmu_sample sample_records(struct perf_event *event,
 	if (config & NOTE_PEBS)
 		verdict = xpmu_pebs_sample(event, config, data, regs);
 	else
-		verdict = xpmu_judge_skid(event, *regs);
+		verdict = xpmu_judge_skid(event, regs);
 
 	if (verdict == XPMU_SAMPLE_TAKE && config & NOTE_BRANCH_STACK)
 		perf_sample_save_brstack(data, event, xpmu_lbr_read(event), NULL);
@@ -426,7 +426,7 @@ static enum xpmu_sample intel_sample(struct perf_event *event, struct perf_sampl
 
 	if (config & (NOTE_PEBS | NOTE_BRANCH_STACK))
 		return sample_records(event, data, regs, config);
-	return xpmu_judge_skid(event, *regs);
+	return xpmu_judge_skid(event, regs);
 }
 
 /* A record would be written through the guest's page tables, into its memory. */

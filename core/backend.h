@@ -145,16 +145,14 @@ int xpmu_register(struct xpmu *xpmu);
  */
 bool xpmu_overflow(struct xpmu *xpmu, struct pt_regs *regs);
 
-/* Skid can carry a sample into the kernel, whose addresses the event may not be allowed. */
-static inline enum xpmu_sample xpmu_judge_skid(const struct perf_event *event, struct pt_regs *regs)
-{
-	if (!event->attr.exclude_kernel || user_mode(regs))
-		return XPMU_SAMPLE_TAKE;
+enum xpmu_sample xpmu_undo_skid(const struct perf_event *event, struct pt_regs **regs);
 
-	/* A guest's sample has the guest's address, but the host's registers. */
-	if (perf_guest_state() && !(event->attr.sample_type & PERF_SAMPLE_REGS_INTR))
-		return XPMU_SAMPLE_TAKE;
-	return XPMU_SAMPLE_RETRY;
+/* Skid can carry a sample into the kernel, whose addresses the event may not be allowed. */
+static inline enum xpmu_sample xpmu_judge_skid(const struct perf_event *event,
+					       struct pt_regs **regs)
+{
+	return !event->attr.exclude_kernel || user_mode(*regs) ? XPMU_SAMPLE_TAKE :
+								 xpmu_undo_skid(event, regs);
 }
 
 /* With interrupts off: this CPU's idle counters, whose values the backend may now destroy. */

@@ -2,14 +2,29 @@
 /* The overflow loop. */
 #include <linux/math64.h>
 #include <linux/sched/clock.h>
+#include <linux/sched/task_stack.h>
 
 #include "counter.h"
+
+enum xpmu_sample xpmu_undo_skid(const struct perf_event *event, struct pt_regs **regs)
+{
+	/* A guest's sample has the guest's address, but the host's registers. */
+	if (perf_guest_state() && !(event->attr.sample_type & PERF_SAMPLE_REGS_INTR))
+		return XPMU_SAMPLE_TAKE;
+
+	/* It belongs where the task entered the kernel, but an NMI can find that half saved. */
+	if (in_nmi() || current->flags & PF_KTHREAD || !user_mode(task_pt_regs(current)))
+		return XPMU_SAMPLE_RETRY;
+
+	*regs = task_pt_regs(current);
+	return XPMU_SAMPLE_TAKE;
+}
 
 static __always_inline enum xpmu_sample judge(struct xpmu_cpu *cpu, struct perf_event *event,
 					      struct perf_sample_data *data, struct pt_regs **regs)
 {
 	enum xpmu_sample verdict = cpu->ops->sample ? cpu->ops->sample(event, data, regs) :
-						      xpmu_judge_skid(event, *regs);
+						      xpmu_judge_skid(event, regs);
 	struct xpmu_event *xevent = to_xpmu_event(event);
 
 	/* A retry escapes throttling, so there is only one. */

@@ -23,7 +23,7 @@ STATE_MACHINE := $(addprefix ../../core/,counter.c overflow.c poll.c power.c sch
 MACHINE := $(wildcard machine/*.c)
 EMPTY_HEADERS := $(addprefix $(OUTPUT)/include/,asm/irq_regs.h $(addprefix linux/,cpu_pm.h \
 		   cpumask.h hrtimer.h irq_work.h list.h math64.h notifier.h percpu.h \
-		   sched/clock.h smp.h spinlock.h uidgid.h))
+		   sched/clock.h sched/task_stack.h smp.h spinlock.h uidgid.h))
 MACHINE_FLAGS := -include machine/kernel.h -I$(OUTPUT)/include -Wno-unused-parameter \
 		 -Wno-sign-compare
 MACHINE_OBJECTS := $(call objects_of,$(STATE_MACHINE) $(MACHINE))

@@ -60,8 +60,9 @@ def _kernel_doc() -> str:
 
 
 def _clang_tidy() -> str:
-    said = "".join(run(["make", "-s", "-C", f"selftests/{folder}", "tidy", "OUTPUT=unused",
-                        f"KDIR={kernel.source()}"], cwd=TOP) for folder in ("host", "guest"))
+    said = "".join(run(["make", "-s", "-C", f"selftests/{folder}", "tidy",
+                        f"OUTPUT={TOP}/build/tidy", f"KDIR={kernel.source()}"], cwd=TOP)
+                   for folder in ("host", "guest"))
     # It counts the warnings in system headers, which it does not show.
     return "\n".join(line for line in said.splitlines() if not line.endswith(" generated."))
 

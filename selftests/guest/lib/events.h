@@ -19,6 +19,13 @@
 #define INSTRUCTIONS(...) GENERIC(PERF_COUNT_HW_INSTRUCTIONS, __VA_ARGS__)
 #define RAW(code, ...)	ATTR(.type = PERF_TYPE_RAW, .config = (code), __VA_ARGS__)
 
+/* On 32-bit PowerPC, xpmu has no other kind of event. */
+#if defined(__powerpc__) && !defined(__LP64__)
+#define ONLY_TLB_MISSES
+#endif
+#define DATA_MISSES(...) ATTR(.type = PERF_TYPE_HW_CACHE, .config = PERF_COUNT_HW_CACHE_DTLB | \
+			      PERF_COUNT_HW_CACHE_RESULT_MISS << 16, __VA_ARGS__)
+
 #define USER		.exclude_kernel = 1, .exclude_hv = 1
 #define KERNEL		.exclude_user = 1, .exclude_hv = 1
 #define OFF		.disabled = 1

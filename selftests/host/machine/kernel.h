@@ -51,7 +51,10 @@ static inline u64 most_of(u64 a, u64 b)
 
 #define div64_u64(dividend, divisor)	((u64)(dividend) / (u64)(divisor))
 
-struct task_struct;
+struct task_struct {
+	unsigned int flags;
+};
+
 struct pt_regs {};
 struct list_head {};
 struct hlist_node {};
@@ -60,6 +63,9 @@ extern struct pt_regs machine_regs;
 extern bool machine_in_nmi;
 
 #define in_nmi()			machine_in_nmi
+#define current				(&(struct task_struct){})
+#define PF_KTHREAD			1
+#define task_pt_regs(...)		(&machine_regs)
 #define get_irq_regs()			(&machine_regs)
 #define user_mode(...)			true
 #define perf_guest_state()		0
