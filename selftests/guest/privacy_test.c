@@ -19,8 +19,11 @@
 /* All that PERF_SAMPLE_REGS_INTR has, as far as the stack and instruction pointers */
 #if defined(__arm__)
 #define REGISTERS	0xffff
-#elif defined(__powerpc__)
+#elif defined(__powerpc64__)
 #define REGISTERS	0x1ffffffff
+#elif defined(__powerpc__)
+/* Not r0 and r4 to r12, which Linux itself hands back from a system call as it last used them */
+#define REGISTERS	0x1ffffe00e
 #else
 #define REGISTERS	0x1ff
 #endif
@@ -65,7 +68,10 @@ static bool is_kernel_address(uint64_t word, unsigned long kernel)
 	return word >= kernel && (unsigned long)-word > 4096;
 }
 
-/* The mapping makes TLB misses. The loop's length changes, so that overflows fall all over it. */
+/*
+ * The mapping makes TLB misses. The loop's length changes, so that overflows fall all over
+ * it, and some further from a system call than they skid: x86 drops the other samples.
+ */
 static void enter_the_kernel(unsigned int round)
 {
 	char *page = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -75,7 +81,7 @@ static void enter_the_kernel(unsigned int round)
 	MUST(!munmap(page, 1));
 	for (int i = 0; i < 20; i++) {
 		syscall(SYS_getppid);
-		spin_inline(2 + 2 * (round % 7));
+		spin_inline(2 + 22 * (round % 7));
 	}
 }
 

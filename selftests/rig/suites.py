@@ -8,8 +8,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
 
-from . import (arm, bench_suites, defconfigs, host, initramfs, kernel, lint, powerpc, qemu_build,
-               x86)
+from . import (arm, bench_suites, defconfigs, host, hostile, initramfs, kernel, lint, powerpc,
+               qemu_build, x86)
 from .guest import DRIVERS, Guest
 from .kselftests import run_programs
 from .outcome import Outcome, Verdict, judge
@@ -51,10 +51,11 @@ def _guests() -> dict[str, Suite]:
                                      ["swtlb_test", "swtlb_sampling_test"])
     suites["ppc32/e500mc/two-cpus"] = partial(run_programs, Guest(PPC32, "e500mc", smp=2),
                                               ["swtlb_smp_test"])
+    runs = hostile.runs()
     for driver in DRIVERS:
-        runs = arm.runs(driver, ANY_ARCH) | x86.runs(driver, ANY_ARCH)
-        for name, (guest, programs) in runs.items():
-            suites[name] = partial(run_programs, guest, programs)
+        runs |= arm.runs(driver, ANY_ARCH) | x86.runs(driver, ANY_ARCH)
+    for name, (guest, programs) in runs.items():
+        suites[name] = partial(run_programs, guest, programs)
 
     for file in sorted(TOP.glob("selftests/system/guest_*.py")):
         suites[f"system/{file.stem}"] = partial(host.python_tests, file)

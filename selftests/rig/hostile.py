@@ -1,0 +1,31 @@
+# SPDX-License-Identifier: GPL-2.0
+"""The guests in which xpmu meets random operations, and a user who is after kernel addresses."""
+from .guest import Guest, Pmu
+from .targets import ARMV6, ARMV7, PPC32, PPC64LE, X86_64
+
+# With several CPUs, only our own models count ARM's instructions.
+STRESSED = [
+    Guest(ARMV6, "arm1176"),
+    Guest(ARMV7, "cortex-a15", smp=2, pmu=Pmu()),
+    Guest(ARMV7, "cortex-a15", smp=4, pmu=Pmu()),
+    Guest(PPC32, "e500mc", smp=2),
+    # On the host's clock, QEMU freezes counters from another thread, and any driver loses counts.
+    Guest(PPC64LE, "power9", smp=2, smp_icount=True),
+    Guest(X86_64, "westmere", smp=4, hyperthreads=True),
+]
+OPERATIONS = 6000
+
+# Their interrupts come late enough for a system call to begin.
+SKIDDING = [
+    Guest(ARMV7, "cortex-a15", pmu=Pmu(irq_delay=50)),
+    Guest(PPC32, "e500mc"),
+    Guest(X86_64, "westmere", cpu_properties=("pmu-skid=50",)),
+]
+
+
+def runs() -> dict[str, tuple[Guest, list[str]]]:
+    """By the name of the suite."""
+    stress = {f"{guest.target.name}/{guest.cpu}/stress-{guest.smp}":
+              (guest, [f"stress_test {OPERATIONS}"]) for guest in STRESSED}
+    return stress | {f"{guest.target.name}/{guest.cpu}/privacy": (guest, ["privacy_test"])
+                     for guest in SKIDDING}
