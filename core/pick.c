@@ -49,8 +49,10 @@ static bool is_sound(const struct xpmu_table *table)
 
 	struct xpmu_check *check __free(kfree) = kmalloc(sizeof(*check), GFP_KERNEL);
 
-	if (!check)
+	if (!check) {
+		pr_err("standing aside: no memory to check the %s table\n", xpmu_table_name(table));
 		return false;
+	}
 
 	check->table = table;
 	check->report = report_fault;

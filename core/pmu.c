@@ -62,13 +62,17 @@ static int init_hotplug(void)
 {
 	int state = cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, "perf/xpmu:online", xpmu_selftest,
 					    NULL);
+	int err;
 
 	if (state < 0)
 		return state;
 
 	selftest_state = state;
-	return cpuhp_setup_state_multi(CPUHP_AP_PERF_XPMU_STARTING, "perf/xpmu:starting",
-				       xpmu_cpu_starting, xpmu_cpu_dying);
+	err = cpuhp_setup_state_multi(CPUHP_AP_PERF_XPMU_STARTING, "perf/xpmu:starting",
+				      xpmu_cpu_starting, xpmu_cpu_dying);
+	if (err)
+		cpuhp_remove_multi_state(state);
+	return err;
 }
 
 /* What all PMUs share is set up with the first, so that standing aside costs nothing. */
