@@ -100,7 +100,7 @@ static __always_inline s64 read_count(unsigned int counter)
 {
 	u64 value = native_read_pmc(xpmu_intel_rdpmc(counter));
 
-	return ((value & xpmu_x86.unit.value_mask) ^ xpmu_intel.sign) - xpmu_intel.sign;
+	return sign_extend64(value, 63 - xpmu_intel.spare_bits);
 }
 
 static noinline u64 read_recording(unsigned int counter)

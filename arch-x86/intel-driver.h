@@ -10,7 +10,7 @@
  * struct intel_hardware - what probing found, beside the unit
  * @model: the table's detail
  * @version: of architectural performance monitoring
- * @sign: the top bit of a counter
+ * @spare_bits: how many of 64 bits a counter lacks
  * @first_count: the MSR through which PMC0 is written
  * @foreign: the bits of IA32_PERF_GLOBAL_CTRL that the firmware needs set
  * @foreign_fixed: and of IA32_FIXED_CTR_CTRL
@@ -21,7 +21,7 @@
 struct intel_hardware {
 	const struct intel_model *model;
 	unsigned int version;
-	u64 sign;
+	u8 spare_bits;
 	u32 first_count;
 	u64 foreign;
 	u64 foreign_fixed;

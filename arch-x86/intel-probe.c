@@ -100,8 +100,8 @@ static bool __init enumerate(struct xpmu_unit *unit)
 	unit->counters = (BIT(min_t(u32, fixed.split.num_counters_fixed, INTEL_NR_FIXED)) - 1) |
 			 INTEL_PMCS(0, min_t(u32, general.split.num_counters, INTEL_NR_PMCS) - 1);
 
-	xpmu_intel.sign = BIT_ULL(general.split.bit_width - 1);
-	unit->value_mask = GENMASK_ULL(general.split.bit_width - 1, 0);
+	xpmu_intel.spare_bits = 64 - general.split.bit_width;
+	unit->value_mask = U64_MAX >> xpmu_intel.spare_bits;
 
 	for (unsigned int i = 0; i < INTEL_NR_ARCH_EVENTS; i++)
 		if (i >= general.split.mask_length || lacking & BIT(i))
