@@ -109,7 +109,9 @@ static void check_filter(struct __test_metadata *_metadata, enum where where, ui
 	/* No more than the kernel runs in one go */
 	const uint64_t laps = 10000;
 	uint64_t period = course_period(course, ALL_STEPS, 100);
-	struct sampler sampler = sampler_open(STACKS(filter, period));
+	/* Counting the handler too could keep all samples at one place, out of a branch's reach. */
+	struct sampler sampler = sampler_open(STACKS(filter, period,
+						     .exclude_kernel = where == IN_USER));
 	int deepest;
 
 	course_run_counted(course, sampler.fd, laps);
