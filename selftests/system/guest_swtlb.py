@@ -50,7 +50,8 @@ class E500mc(Batch):
         """perf record -q -a -e dTLB-load-misses:u,iTLB-load-misses -d walker
         perf script -F event,ip,sym"""
         self.assertRegex(self.said, r"dTLB-load-misses\S* +\w+ walk_loading")
-        self.assertRegex(self.said, r"iTLB-load-misses\S* +\w+ walk_loading")
+        # The only instruction misses that it is sure to have are from running each page once.
+        self.assertGreater(len(re.findall(r"iTLB-load-misses\S* +\w+248 ", self.said)), 20)
 
     def test_why_speaks_of_swtlb_alone(self):
         """xpmu why -- perf stat -e cycles,dTLB-load-misses,swtlb/config=4/ true"""
