@@ -20,7 +20,7 @@ DRIVER = "drivers/perf/xpmu"
 USERS = {"include/linux/cpuhotplug.h": "kernel/cpu.c"}
 # With xpmu in too, these must have the instructions that they had.
 MISS_HANDLERS = ("DataTLBError", "InstructionTLBError", "finish_tlb_load", "finish_tlb_load_cont",
-                 "DataStoreTLBMiss", "InstructionTLBMiss")
+                 "tlb_write_entry", "DataStoreTLBMiss", "InstructionTLBMiss")
 # A 32-bit kernel has none of libgcc's 64-bit divisions, and only a link would say so.
 DIVISION = re.compile(r"__u?(div|mod|divmod)di[34]|__aeabi_u?ldivmod")
 
