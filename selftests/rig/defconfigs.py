@@ -21,6 +21,8 @@ USERS = {"include/linux/cpuhotplug.h": "kernel/cpu.c"}
 # With xpmu in too, these must have the instructions that they had.
 MISS_HANDLERS = ("DataTLBError", "InstructionTLBError", "finish_tlb_load", "finish_tlb_load_cont",
                  "tlb_write_entry", "DataStoreTLBMiss", "InstructionTLBMiss")
+# SMP, and the platforms that force it on
+SMP_OPTIONS = ("SMP", "PPC_PSERIES", "PPC_POWERNV")
 # A 32-bit kernel has none of libgcc's 64-bit divisions, and only a link would say so.
 DIVISION = re.compile(r"__u?(div|mod|divmod)di[34]|__aeabi_u?ldivmod")
 
@@ -101,7 +103,7 @@ def _miss_handlers(code: str) -> list[str]:
 
 
 def _build_in(tree: kernel.Tree, config: Config, results: Path) -> None:
-    off = dict.fromkeys([*config.without, *["SMP"] * config.without_smp], False)
+    off = dict.fromkeys([*config.without, *SMP_OPTIONS * config.without_smp], False)
     tree.make(config.defconfig, doing=f"building xpmu in {config.name}")
     _set_options(tree, PERF_EVENTS=True, X86_UP_APIC=True, **off)
     objects = _hooked_objects(tree)
