@@ -11,7 +11,8 @@ STRESSED = [
     Guest(PPC32, "e500mc", smp=2),
     # On the host's clock, QEMU freezes counters from another thread, and any driver loses counts.
     Guest(PPC64LE, "power9", smp=2, smp_icount=True),
-    Guest(X86_64, "westmere", smp=4, hyperthreads=True),
+    # With a thread for each CPU, QEMU can run an INT3 that code patching has since removed.
+    Guest(X86_64, "westmere", smp=4, hyperthreads=True, smp_icount=True),
 ]
 OPERATIONS = 6000
 
