@@ -161,6 +161,8 @@ int main(int argc, char **argv)
 		if (waitpid(-1, &status, WNOHANG) > 0) {
 			running--;
 			failed += status != 0;
+			if (status)
+				ksft_print_msg("a worker ended with wait status %#x\n", status);
 		}
 	}
 
