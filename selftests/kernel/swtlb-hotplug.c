@@ -6,6 +6,7 @@
 #include <linux/init.h>
 #include <linux/sched/hotplug.h>
 #include <linux/smp.h>
+#include <mm/mmu_decl.h>
 
 static int (*start_for_the_first_time)(int cpu);
 
@@ -19,6 +20,9 @@ static void park(void)
 	generic_set_cpu_dead(cpu);
 	while (!generic_check_cpu_restart(cpu))
 		cpu_relax();
+
+	/* It has missed every flush since, and Linux counts on a reset to have emptied the TLB. */
+	_tlbil_all();
 }
 
 static int start(int cpu)
