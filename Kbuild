@@ -39,6 +39,7 @@ endif
 
 ifdef CONFIG_XPMU_SELFTESTS
 xpmu-y += $(addprefix selftests/kernel/, client.o footprint.o null.o solver-cost.o)
+xpmu-$(CONFIG_FAULT_INJECTION) += selftests/kernel/scarcity.o
 xpmu-$(CONFIG_XPMU_ARM) += $(addprefix selftests/kernel/, arm-power.o arm-registers.o \
 							  test-constraints.o test-faulty.o)
 xpmu-$(CONFIG_XPMU_PPC) += selftests/kernel/ppc-registers.o

@@ -5,7 +5,7 @@
 TARGET := armv7
 
 # The rig gets these as they were typed: make must not expand a $ in CMD.
-RIG_VARIABLES := TARGET CPU DRIVER SMP APPEND FILES CMD KDIR DTB TIMEOUT ONLY CROSS_COMPILE
+RIG_VARIABLES := TARGET CPU DRIVER SMP APPEND FILES CMD KDIR DTB TIMEOUT DEBUG ONLY CROSS_COMPILE
 typed = $(if $(filter environment,$(origin $(1))),,$(value $(1)))
 $(foreach name,$(RIG_VARIABLES),$(eval export XPMU_$(name) := $$(call typed,$(name))))
 unexport $(RIG_VARIABLES)
@@ -16,7 +16,7 @@ PACKAGES := scripts/install-packages.sh
 
 include tools/build.mk
 
-.PHONY: demo run bench board check test install-kernel uninstall-kernel clean help
+.PHONY: demo run bench board check test test-debug install-kernel uninstall-kernel clean help
 .DEFAULT_GOAL := all
 
 demo: XPMU_CMD := demo.sh
@@ -35,7 +35,8 @@ board:
 	@$(PACKAGES) kernel tools "board:$$XPMU_CROSS_COMPILE"
 	@$(RIG) board
 
-check test:
+test-debug: XPMU_DEBUG := 1
+check test test-debug:
 	@$(PACKAGES) kernel tools armv6 armv7 ppc32 ppc64le x86_64 tests
 	@$(RIG) $@
 
@@ -53,8 +54,9 @@ help:
 	@echo 'make install         install them: PREFIX DESTDIR; and make uninstall'
 	@echo 'make demo            boot ARMv7; run perf stat and perf record on xpmu'
 	@echo 'make test            run every test; ONLY=text picks suites by name'
+	@echo 'make test-debug      run the guest tests on kernels with lockdep, KASAN and the like'
 	@echo 'make check           the quick part: host tests and linters'
-	@echo 'make -s run          boot a guest: TARGET CPU DRIVER SMP APPEND FILES CMD KDIR DTB TIMEOUT'
+	@echo 'make -s run          boot a guest: TARGET CPU DRIVER SMP APPEND FILES CMD KDIR DTB TIMEOUT DEBUG'
 	@echo 'make bench           compare the cost of xpmu and of the stock drivers; TARGET picks one'
 	@echo 'make board           build/board: a static xpmu and the selftests, for CROSS_COMPILE'
 	@echo 'make install-kernel  put xpmu into the Linux 6.12 tree KDIR; and make uninstall-kernel'

@@ -122,6 +122,17 @@ static __always_inline struct xpmu_event *allocate(unsigned int room)
 		       GFP_KERNEL);
 }
 
+static noinline int refuse_for_lack_of_memory(struct perf_event *event)
+{
+	struct xpmu_owner owner = xpmu_current_owner();
+	struct xpmu_reason reason;
+
+	xpmu_reason_clear(&reason);
+	xpmu_say(&reason, XPMU_NO_MEMORY);
+	xpmu_log(event, &owner, XPMU_REFUSED, -ENOMEM, &reason);
+	return -ENOMEM;
+}
+
 static int open_event(struct perf_event *event, bool roomy)
 {
 	struct xpmu_event *xevent = roomy ? allocate(XPMU_MAX_OPTIONS) : allocate(FEW_OPTIONS);
@@ -130,7 +141,7 @@ static int open_event(struct perf_event *event, bool roomy)
 	int err;
 
 	if (!xevent)
-		return -ENOMEM;
+		return refuse_for_lack_of_memory(event);
 
 	/* Until the record is published, its reason is free for a refusal's. */
 	record = (struct xpmu_record *)&xevent->options[room];

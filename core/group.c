@@ -40,7 +40,7 @@ static int search(const struct xpmu_table *table, const struct xpmu_problem *pro
 	struct xpmu_conflict conflict;
 
 	if (!solver)
-		return xpmu_refuse(reason, -ENOMEM, "the kernel is out of memory");
+		return xpmu_refuse(reason, -ENOMEM, XPMU_NO_MEMORY);
 	if (xpmu_solve(solver, problem, xpmu_all_events(problem)))
 		return 0;
 

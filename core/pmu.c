@@ -126,14 +126,9 @@ static int start_pmu(struct xpmu *xpmu)
 	return 0;
 }
 
-int xpmu_register(struct xpmu *xpmu)
+static int set_up_pmu(struct xpmu *xpmu)
 {
 	int err;
-
-	guard(mutex)(&registering);
-	err = init_shared();
-	if (err)
-		return err;
 
 	xpmu->cpu = alloc_percpu(struct xpmu_cpu);
 	if (!xpmu->cpu)
@@ -151,5 +146,17 @@ int xpmu_register(struct xpmu *xpmu)
 		xpmu_sysfs_free(xpmu);
 		free_percpu(xpmu->cpu);
 	}
+	return err;
+}
+
+int xpmu_register(struct xpmu *xpmu)
+{
+	int err;
+
+	guard(mutex)(&registering);
+	err = init_shared() ?: set_up_pmu(xpmu);
+	if (err)
+		pr_err("standing aside: cannot register a PMU for %s (%pe)\n",
+		       xpmu->unit.table->name, ERR_PTR(err));
 	return err;
 }

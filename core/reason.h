@@ -6,6 +6,7 @@
 #include "base.h"
 
 #define XPMU_REASON_SIZE	320
+#define XPMU_NO_MEMORY		"the kernel is out of memory"
 
 struct xpmu_reason {
 	unsigned int length;

@@ -225,8 +225,10 @@ int xpmu_selftest(unsigned int number, struct hlist_node *node)
 
 	struct trial *trial __free(kfree) = kmalloc(sizeof(*trial), GFP_KERNEL);
 
-	if (!trial)
+	if (!trial) {
+		pr_warn("%s: no memory for the self-test of CPU %u\n", xpmu->name, number);
 		return 0;
+	}
 
 	trial->xpmu = xpmu;
 	cpumask_set_cpu(number, &xpmu->tested);

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from .guest import Guest, Pmu
+from .kselftests import Runs
 from .targets import ARMV6, ARMV7
 
 ANY_ARM = ["attr_test", "sysfs_test"]
@@ -13,9 +14,8 @@ ARM11 = ["attr_test", "unfiltered_test"]
 ACROSS_A_WRAP = "counting_test -t loop_is_exact -t loop_is_exact_across_a_wrap"
 
 
-def runs(driver: str, any_arch: list[str]) -> dict[str, tuple[Guest, list[str]]]:
-    """By the name of the suite."""
-    found: dict[str, tuple[Guest, list[str]]] = {}
+def runs(driver: str, any_arch: list[str]) -> Runs:
+    found: Runs = {}
 
     def add(guest: Guest, variant: str, programs: list[str]) -> None:
         name = "/".join(filter(None, [guest.target.name, guest.cpu, driver, variant]))

@@ -7,7 +7,8 @@ MARK = re.compile(rb"\x1expmu:(begin|end|tainted) ?(\d*)\x1e")
 LONGEST_MARK = 40
 # A pseries guest's NVRAM is blank, which the kernel takes for corrupt.
 KERNEL_TROUBLE = re.compile(r"WARNING:(?! nvram)|BUG:|Oops|Internal error|Kernel panic"
-                            r"|detected stall|nobody cared")
+                            r"|detected stall|nobody cared|UBSAN:|unreferenced object"
+                            r"|turning off the locking|[Kk]memleak.* disabled")
 TAINT_DIE, TAINT_WARN = 1 << 7, 1 << 9
 
 

@@ -47,6 +47,8 @@ class Guest:
     # A socket where a debugger listens; the guest waits for it.
     debugger: Path | None = None
     timeout: int = 300
+    # Whether the kernel has lockdep, the sanitizers and kmemleak
+    debug: bool = os.environ.get("XPMU_DEBUG") == "1"
 
 
 @dataclass(frozen=True)
@@ -116,7 +118,7 @@ def _device_tree(guest: Guest, images: Path, work: Path) -> Path:
 
 def _command_line(guest: Guest, seconds: int, work: Path) -> Command:
     root = initramfs.build(guest.target, guest.command, list(guest.files), work)
-    images = kernel.images(guest.target, guest.kdir)
+    images = kernel.images(guest.target, guest.kdir, guest.debug)
     # The console shows the kernel only if it dies; `init` prints its log at the end.
     parameters = [f"console={guest.target.console}", "loglevel=1", "oops=panic", "panic=-1",
                   "norandmaps", *guest.target.machine(guest.cpu).parameters,

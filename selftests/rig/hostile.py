@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """The guests in which xpmu meets random operations, and a user who is after kernel addresses."""
 from .guest import Guest, Pmu
+from .kselftests import Runs
 from .targets import ARMV6, ARMV7, PPC32, PPC64LE, X86_64
 
 # With several CPUs, only our own models count ARM's instructions.
@@ -24,8 +25,7 @@ SKIDDING = [
 ]
 
 
-def runs() -> dict[str, tuple[Guest, list[str]]]:
-    """By the name of the suite."""
+def runs() -> Runs:
     stress = {f"{guest.target.name}/{guest.cpu}/stress-{guest.smp}":
               (guest, [f"stress_test {OPERATIONS}"]) for guest in STRESSED}
     return stress | {f"{guest.target.name}/{guest.cpu}/privacy": (guest, ["privacy_test"])

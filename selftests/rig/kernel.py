@@ -60,35 +60,36 @@ def hooked_files() -> list[str]:
                    for file in re.findall(r"^\+\+\+ b/(.*)", patch.read_text(), re.MULTILINE)})
 
 
-def _fragments(target: Target) -> list[Path]:
+def _fragments(target: Target, flavour: str) -> list[Path]:
     smp = any(machine.max_cpus > 1 for machine in target.machines.values())
     names = ["common", *(["smp"] if smp else []), target.name]
-    return [CONFIGS / f"{name}.config" for name in names]
+    extras = [CONFIGS / f"{name}.config" for name in (flavour, f"{flavour}-{target.name}")]
+    return [CONFIGS / f"{name}.config" for name in names] + list(filter(Path.exists, extras))
 
 
-def _configure(tree: Tree) -> None:
-    fragments = _fragments(tree.target)
+def _configure(tree: Tree, flavour: str) -> None:
+    fragments = _fragments(tree.target, flavour)
     key = cache.digest(*fragments, tree.source / "drivers/perf/xpmu/Kconfig")
     stamp, config = tree.build / "xpmu-config.stamp", tree.build / ".config"
     if stamp.exists() and stamp.read_text() == key:
         return
 
     stamp.unlink(missing_ok=True)
-    tree.make("tinyconfig", doing=f"configuring the {tree.target.name} kernel")
+    tree.make("tinyconfig", doing=f"configuring the {tree.build.name} kernel")
     run([tree.source / "scripts/kconfig/merge_config.sh", "-m", "-O", tree.build, config,
          *fragments], cwd=tree.build)
     tree.make("olddefconfig")
 
     # Kconfig silently drops an option whose dependencies are not met.
-    wanted = {line for fragment in fragments for line in fragment.read_text().splitlines()
-              if line.startswith("CONFIG_")}
-    if dropped := wanted - set(config.read_text().splitlines()):
+    wanted = {line.partition("=")[0]: line for fragment in fragments
+              for line in fragment.read_text().splitlines() if line.startswith("CONFIG_")}
+    if dropped := set(wanted.values()) - set(config.read_text().splitlines()):
         raise RigError(f"the kernel did not take {', '.join(sorted(dropped))}")
     stamp.write_text(key)
 
 
 def _fix(tree: Tree) -> None:
-    """Mend faults of Linux's own, unless that has been done, here or by a later release."""
+    """Give Linux what only the tests need, unless it has it, from us or a later release."""
     for fix in sorted(FIXES.glob("*.patch")):
         command: Command = ["patch", "--directory", tree.source, "--strip=1", "--forward",
                             "--fuzz=0", "--input", fix]
@@ -127,7 +128,7 @@ def configured(target: Target, kdir: Path | None = None, flavour: str = "") -> I
         if not kdir:
             _fix(tree)
             run([INSTALLER, tree.source])
-        _configure(tree)
+        _configure(tree, flavour)
         yield tree
 
 
@@ -136,7 +137,7 @@ def _build(tree: Tree, folder: Path) -> None:
     dtbs = sorted({machine.dtb for machine in target.machines.values() if machine.dtb})
     boot = tree.build / "arch" / target.kernel_arch / "boot"
 
-    tree.make(Path(target.image).name, doing=f"building the {target.name} kernel")
+    tree.make(Path(target.image).name, doing=f"building the {tree.build.name} kernel")
     shutil.copy(tree.build / target.image, folder)
     shutil.copy(tree.build / "System.map", folder)
     for dtb in dtbs:
@@ -144,11 +145,12 @@ def _build(tree: Tree, folder: Path) -> None:
         shutil.copy(boot / "dts" / dtb, folder)
 
 
-def images(target: Target, kdir: Path | None = None) -> Path:
+def images(target: Target, kdir: Path | None = None, debug: bool = False) -> Path:
     """A folder with the kernel image and its device trees, which no later build changes."""
+    flavour = "debug" if debug else ""
     if kdir:
         # Only Kbuild can tell what has changed in somebody's own tree.
-        with configured(target, kdir) as tree:
+        with configured(target, kdir, flavour) as tree:
             built = tree.build / "xpmu-images"
             built.mkdir(exist_ok=True)
             _build(tree, built)
@@ -156,12 +158,12 @@ def images(target: Target, kdir: Path | None = None) -> Path:
                                lambda folder: _copy_files(built, folder))
 
     def build(folder: Path) -> None:
-        with configured(target) as tree:
+        with configured(target, flavour=flavour) as tree:
             _build(tree, folder)
 
     compiler = run([f"{target.cross_compile}gcc", "--version"])
     return cache.entry_for("image", [release(), compiler, repr(target), Path(__file__), INSTALLER,
-                                     FIXES, *_fragments(target), *sources()], build)
+                                     FIXES, *_fragments(target, flavour), *sources()], build)
 
 
 def _copy_files(folder: Path, to: Path) -> None:

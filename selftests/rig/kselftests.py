@@ -11,6 +11,9 @@ from .targets import PPC32
 STOCK_DIFFERENCES = TOP / "selftests/stock-differences.txt"
 QEMU_DIFFERENCES = TOP / "selftests/qemu-differences.txt"
 
+# By the name of the suite: a guest, and the programs that it runs
+Runs = dict[str, tuple[Guest, list[str]]]
+
 
 def expected_failures(guest: Guest) -> set[str]:
     files = [QEMU_DIFFERENCES] + ([STOCK_DIFFERENCES] if guest.driver == "stock" else [])

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""References for POWER: Linux's own PMU selftests, under both drivers, and IBM's lists."""
+"""Which PowerPC guests run which programs, Linux's own PMU selftests among them; IBM's lists."""
 import os
 import re
 import shutil
@@ -8,9 +8,10 @@ from pathlib import Path
 
 from . import cache, debian, kernel
 from .guest import Guest, capture
+from .kselftests import Runs
 from .outcome import Outcome, judge
 from .steps import JOBS, run
-from .targets import PPC64LE
+from .targets import PPC32, PPC64LE
 
 # Fewer would mean that tests skip, which they do with status 0.
 STOCK_PASSES = {"power9": 33, "power10": 40}
@@ -18,6 +19,26 @@ STOCK_PASSES = {"power9": 33, "power10": 40}
 # The other EBB tests wait for a branch that QEMU never takes, two minutes each.
 EBB_TESTS = {"cpu_event_pinned_vs_ebb_test", "ebb_on_child_test", "event_attributes_test",
              "fork_cleanup_test", "reg_access_test", "task_event_pinned_vs_ebb_test"}
+
+# POWER5's codes for cycles mean nothing to a POWER9, and the self-test would say so.
+POWER5_PLUS = "xpmu.cpu=power5+ xpmu.selftest=0"
+
+
+def runs(driver: str, any_arch: list[str]) -> Runs:
+    found = {f"ppc64le/{cpu}/{driver}":
+             (Guest(PPC64LE, cpu, driver=driver),
+              [*(any_arch if cpu == PPC64LE.default_cpu else []), "power_test"])
+             for cpu in PPC64LE.machines}
+    if driver != "xpmu":
+        return found
+
+    for cpu in PPC64LE.machines:
+        found[f"ppc64le/{cpu}/plan"] = Guest(PPC64LE, cpu), ["plan_test"]
+    return found | {
+        "ppc64le/power5+": (Guest(PPC64LE, "power9", append=POWER5_PLUS), ["power5plus_test"]),
+        "ppc32/e500mc": (Guest(PPC32, "e500mc"), ["swtlb_test", "swtlb_sampling_test"]),
+        "ppc32/e500mc/two-cpus": (Guest(PPC32, "e500mc", smp=2), ["swtlb_smp_test"]),
+    }
 
 
 def ibm_lists() -> Path:

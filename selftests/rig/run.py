@@ -31,6 +31,8 @@ def _print(data: bytes) -> None:
 
 def main() -> int:
     target = targets.find(_text("TARGET"))
+    if _text("DEBUG") not in ("", "0", "1"):
+        raise RigError(f"DEBUG={_text('DEBUG')} is neither 0 nor 1")
     guest = Guest(target, _text("CPU") or target.default_cpu, command=_text("CMD"),
                   driver=_text("DRIVER") or "xpmu", smp=_number("SMP", 1), append=_text("APPEND"),
                   files=tuple(Path(name).expanduser() for name in _text("FILES").split()),

@@ -1,26 +1,27 @@
 # SPDX-License-Identifier: GPL-2.0
-"""`make check` and `make test`: what they run, and their report."""
+"""`make check`, `make test` and `make test-debug`: what they run, and their report."""
 import os
 import textwrap
 import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
 from functools import partial
 
 from . import (arm, bench_suites, defconfigs, host, hostile, initramfs, kernel, lint, powerpc,
-               qemu_build, x86)
+               qemu_build, scarcity, x86)
 from .guest import DRIVERS, Guest
-from .kselftests import run_programs
+from .kselftests import Runs, run_programs
 from .outcome import Outcome, Verdict, judge
 from .steps import TOP, RigError
-from .targets import ARMV7, PPC32, PPC64LE, TARGETS
+from .targets import ARMV6, ARMV7, PPC64LE, TARGETS, Target
 
 Suite = Callable[[], list[Outcome]]
 
 ANY_ARCH = ["counting_test", "groups_test", "sampling_test"]
-# POWER5's codes for cycles mean nothing to a POWER9, and the self-test would say so.
-POWER5_PLUS = "xpmu.cpu=power5+ xpmu.selftest=0"
+# The target whose debug kernel `make test` has
+DEBUGGED = ARMV6
 
 
 def _host() -> dict[str, Suite]:
@@ -35,38 +36,38 @@ def _linters() -> dict[str, Suite]:
     return {f"lint/{name}": partial(lint.lint, name) for name in lint.LINTERS}
 
 
-def _guests() -> dict[str, Suite]:
-    suites: dict[str, Suite] = bench_suites.suites()
-    for cpu in PPC64LE.machines:
-        programs = [*(ANY_ARCH if cpu == PPC64LE.default_cpu else []), "power_test"]
-        for driver in DRIVERS:
-            suites[f"ppc64le/{cpu}/{driver}"] = partial(
-                run_programs, Guest(PPC64LE, cpu, driver=driver), programs)
-        suites[f"ppc64le/{cpu}/plan"] = partial(run_programs, Guest(PPC64LE, cpu), ["plan_test"])
-    for cpu in powerpc.STOCK_PASSES:
-        suites[f"ppc64le/{cpu}/kernel-selftests"] = partial(powerpc.compare_drivers, cpu)
-    suites["ppc64le/power5+"] = partial(
-        run_programs, Guest(PPC64LE, "power9", append=POWER5_PLUS), ["power5plus_test"])
-    suites["ppc32/e500mc"] = partial(run_programs, Guest(PPC32, "e500mc"),
-                                     ["swtlb_test", "swtlb_sampling_test"])
-    suites["ppc32/e500mc/two-cpus"] = partial(run_programs, Guest(PPC32, "e500mc", smp=2),
-                                              ["swtlb_smp_test"])
-    runs = hostile.runs()
-    for driver in DRIVERS:
-        runs |= arm.runs(driver, ANY_ARCH) | x86.runs(driver, ANY_ARCH)
-    for name, (guest, programs) in runs.items():
-        suites[name] = partial(run_programs, guest, programs)
-
-    for file in sorted(TOP.glob("selftests/system/guest_*.py")):
-        suites[f"system/{file.stem}"] = partial(host.python_tests, file)
-    return suites
+def _runs(driver: str) -> Runs:
+    runs = arm.runs(driver, ANY_ARCH) | x86.runs(driver, ANY_ARCH) | powerpc.runs(driver, ANY_ARCH)
+    return runs | hostile.runs() if driver == "xpmu" else runs
 
 
-def _smp_guests() -> dict[str, Suite]:
-    return {f"{target.name}/{cpu}/{driver}/smp":
-            partial(run_programs, Guest(target, cpu, driver=driver, smp=2), ["smp_test"])
-            for target, cpu in ((ARMV7, "cortex-a15"), (ARMV7, "cortex-a7"), (PPC64LE, "power9"))
-            for driver in DRIVERS}
+def _on_the_hosts_clock(driver: str) -> Runs:
+    return {f"{target.name}/{cpu}/{driver}/smp": (Guest(target, cpu, driver=driver, smp=2),
+                                                  ["smp_test"])
+            for target, cpu in ((ARMV7, "cortex-a15"), (ARMV7, "cortex-a7"), (PPC64LE, "power9"))}
+
+
+def _programs(*runs: Runs) -> dict[str, Suite]:
+    return {name: partial(run_programs, guest, programs)
+            for some in runs for name, (guest, programs) in some.items()}
+
+
+def _system() -> dict[str, Suite]:
+    return {f"ppc64le/{cpu}/kernel-selftests": partial(powerpc.compare_drivers, cpu)
+            for cpu in powerpc.STOCK_PASSES} | \
+        {f"system/{file.stem}": partial(host.python_tests, file)
+         for file in sorted(TOP.glob("selftests/system/guest_*.py"))}
+
+
+def _debug(*targets: Target) -> dict[str, Suite]:
+    """xpmu's programs on these targets' debug kernels, and what needs their fault injection."""
+    runs = _runs("xpmu") | {f"{target.name}/scarcity/events":
+                            (Guest(target, target.default_cpu), ["scarcity_test"])
+                            for target in targets}
+    return {f"debug/{target.name}/scarcity/probe": partial(scarcity.probe, target)
+            for target in targets} | \
+        _programs({f"debug/{name}": (replace(guest, debug=True), programs)
+                   for name, (guest, programs) in runs.items() if guest.target in targets})
 
 
 def _run_suite(suite: Suite) -> tuple[list[Outcome], float]:
@@ -119,6 +120,7 @@ def _build() -> None:
     for target in TARGETS.values():
         kernel.images(target)
         initramfs.selftests(target)
+    kernel.images(DEBUGGED, debug=True)
     qemu_build.programs()
 
 
@@ -130,6 +132,17 @@ def test() -> int:
         linting = beside.submit(_run_all, _linters(), jobs)
         if not os.environ.get("XPMU_ONLY"):
             _build()
-        totals = _run_all(_guests() | _host() | defconfigs.suites(), jobs) + linting.result()
-    # These follow the host's clock, so they get the machine to themselves.
-    return _finish(totals + _run_all(_smp_guests(), 1))
+        suites = bench_suites.suites() | _programs(*map(_runs, DRIVERS)) | _debug(DEBUGGED) | \
+            _system() | _host() | defconfigs.suites()
+        totals = _run_all(suites, jobs) + linting.result()
+    # These get the machine to themselves.
+    return _finish(totals + _run_all(_programs(*map(_on_the_hosts_clock, DRIVERS)), 1))
+
+
+def test_debug() -> int:
+    """The Makefile has made every guest a debug one."""
+    if not os.environ.get("XPMU_ONLY"):
+        for target in TARGETS.values():
+            kernel.images(target, debug=True)
+    totals = _run_all(_debug(*TARGETS.values()) | _system(), len(os.sched_getaffinity(0)))
+    return _finish(totals + _run_all(_programs(_on_the_hosts_clock("xpmu")), 1))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from .guest import Guest
+from .kselftests import Runs
 from .targets import X86_64
 
 # The slow programs run where the hardware that they test differs from Westmere's.
@@ -45,8 +46,7 @@ FAULTS = [
 ]
 
 
-def runs(driver: str, any_arch: list[str]) -> dict[str, tuple[Guest, list[str]]]:
-    """By the name of the suite."""
+def runs(driver: str, any_arch: list[str]) -> Runs:
     def name(cpu: str, *variant: str) -> str:
         return "/".join([X86_64.name, cpu, driver, *variant])
 

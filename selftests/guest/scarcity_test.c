@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Each allocation of perf_event_open() and of fork() fails in turn. It needs CONFIG_FAILSLAB. */
+#include <fcntl.h>
+
+#include "lib/test.h"
+
+#define FAILSLAB	"/sys/kernel/debug/failslab/"
+#define ROSTER		"/proc/driver/xpmu_events"
+#define NO_MEMORY	"the kernel is out of memory"
+
+#ifdef ONLY_TLB_MISSES
+#define EVENT		DATA_MISSES
+#else
+#define EVENT		INSTRUCTIONS
+#endif
+
+/* What became of an action while each of its allocations failed */
+struct fates {
+	int refused, explained, other_errors;
+};
+
+static int reasons_given(void)
+{
+	const char *entry = last_entry();
+
+	return strstr(entry, NO_MEMORY) ? atoi(strstr(entry, "count=") + strlen("count=")) : 0;
+}
+
+/* @action returns 0 or a negative errno, and undoes what it has done. */
+static struct fates starve(int (*action)(int), int argument)
+{
+	int countdown = open("/proc/thread-self/fail-nth", O_RDWR);
+	struct fates fates = {};
+	bool failed = true;
+
+	MUST(countdown >= 0);
+	file_write(FAILSLAB "ignore-gfp-wait", "N");
+	file_write(FAILSLAB "verbose", "0");
+
+	for (int nth = 1; failed; nth++) {
+		char left[16];
+		int result;
+
+		MUST(dprintf(countdown, "%d", nth) > 0);
+		result = action(argument);
+		MUST(pread(countdown, left, sizeof(left), 0) > 0 && write(countdown, "0", 1) == 1);
+
+		failed = left[0] == '0';
+		fates.refused += result == -ENOMEM;
+		fates.other_errors += result && (result != -ENOMEM || !failed);
+	}
+	fates.explained = reasons_given();
+	close(countdown);
+	return fates;
+}
+
+static int open_and_close(int group)
+{
+	int fd = event_open(EVENT(), group);
+
+	return fd < 0 ? fd : close(fd);
+}
+
+static int fork_and_reap(int unused __attribute__((__unused__)))
+{
+	pid_t child = fork();
+
+	if (!child)
+		_exit(0);
+	if (child < 0)
+		return -errno;
+	reap(child);
+	return 0;
+}
+
+static bool still_counts(int fd)
+{
+	uint64_t before = event_count(fd);
+
+	/* It runs instructions, and misses the TLB. */
+	MUST(!fork_and_reap(0));
+	return event_count(fd) > before && event_ran_throughout(fd);
+}
+
+static int events_open(void)
+{
+	int lines = 0;
+
+	for (const char *at = file_text(ROSTER); (at = strstr(at, "group=")); at++)
+		lines++;
+	return lines;
+}
+
+TEST(opening_fails_cleanly)
+{
+	struct fates fates = starve(open_and_close, NO_GROUP);
+
+	EXPECT_GT(fates.refused, 1);
+	EXPECT_GE(fates.explained, 1);
+	EXPECT_EQ(fates.other_errors, 0);
+	EXPECT_EQ(events_open(), 0);
+	EXPECT_TRUE(still_counts(event_open(EVENT(), NO_GROUP)));
+	EXPECT_EQ(events_open(), 1);
+}
+
+static int overfill(int group)
+{
+	int err = open_and_close(group);
+
+	return err == -EINVAL ? 0 : err ?: -EEXIST;
+}
+
+/* Only the solver can say that there is no room, and it needs memory of its own. */
+TEST(the_solver_fails_cleanly)
+{
+	int leader = event_open(EVENT(), NO_GROUP), fds[MAX_GROUP];
+	int members = 1 + event_fill_group(EVENT(), leader, fds);
+	struct fates fates = starve(overfill, leader);
+
+	EXPECT_GE(fates.explained, 2);
+	EXPECT_EQ(fates.other_errors, 0);
+	EXPECT_EQ(events_open(), members);
+	EXPECT_TRUE(still_counts(leader));
+}
+
+TEST(inheriting_fails_cleanly)
+{
+	struct fates bare = starve(fork_and_reap, 0), fates;
+	int leader = event_open(EVENT(.inherit = 1), NO_GROUP);
+
+	ASSERT_GE(event_open(EVENT(.inherit = 1), leader), 0);
+	fates = starve(fork_and_reap, 0);
+
+	/* Each event has perf's allocation, and ours. */
+	EXPECT_GE(fates.refused, bare.refused + 4);
+	EXPECT_EQ(fates.other_errors, 0);
+	EXPECT_EQ(events_open(), 2);
+	EXPECT_TRUE(still_counts(leader));
+}
+
+TEST_HARNESS_MAIN
