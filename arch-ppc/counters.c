@@ -2,15 +2,13 @@
 /*
  * One bit freezes all counters, and none stops a single one: that takes an event
  * that never counts. There are no overflow flags either; a counter has
- * overflowed while it is negative.
+ * overflowed while it is negative. Any task can read the counters, so one that
+ * stops is cleared, and is loaded when it starts again.
  */
 #include "counters.h"
 #include "regs.h"
 
 #define NEGATIVE	BIT(31)
-
-/* These have no selector, so one may count on while the other is in use. */
-#define FIXED_COUNTERS	PPC_PMCS(5, 6)
 
 /* An SPR's number is part of the instruction, so loops over registers are unrolled. */
 #define NR_PMCS		6
@@ -56,6 +54,15 @@ static void clear_counters(struct ppc_cpu *cpu, u32 counters)
 	load(cpu, counters, zeros);
 }
 
+/* Any task can read these, and they may hold the kernel's or another task's addresses. */
+static void clear_addresses(const struct ppc_cpu *cpu)
+{
+	if (cpu->family->isa) {
+		ppc_write(PPC_SIAR, 0);
+		ppc_write(PPC_SDAR, 0);
+	}
+}
+
 void ppc_reset(const struct xpmu_unit *unit)
 {
 	struct ppc_cpu *cpu = ppc_this_cpu();
@@ -68,6 +75,7 @@ void ppc_reset(const struct xpmu_unit *unit)
 	ppc_freeze(cpu);
 	write_image(cpu, &cpu->family->idle, true);
 	clear_counters(cpu, unit->counters);
+	clear_addresses(cpu);
 	ppc_set_in_use(false);
 }
 
@@ -181,12 +189,8 @@ void ppc_rest(void)
 	if (cpu->image.branches || cpu->image.mmcr[PPC_MMCRA] & PPC_SAMPLE_ENABLE)
 		ppc_write(PPC_MMCRA, cpu->family->idle.mmcr[PPC_MMCRA]);
 
-	/* Any task can read these, and they may hold the kernel's or another task's addresses. */
-	if (cpu->family->isa) {
-		ppc_write(PPC_SIAR, 0);
-		ppc_write(PPC_SDAR, 0);
-	}
-
+	clear_counters(cpu, cpu->running);
+	clear_addresses(cpu);
 	cpu->running = 0;
 	cpu->image.branches = false;
 	cpu->image.user_owned = false;
@@ -205,10 +209,14 @@ static noinline_for_stack void configure(struct ppc_cpu *cpu, const struct xpmu_
 					 u32 loaded)
 {
 	bool rested = !cpu->running, was_lent = cpu->image.user_owned;
+	u32 stopped = cpu->running & ~plan->running;
 	struct ppc_image *image = &cpu->next;
 
-	if (rested)
+	/* KVM gives a guest that rests the MMCR0 that it last saved, which may be counting. */
+	if (rested) {
 		ppc_set_in_use(true);
+		ppc_freeze(cpu);
+	}
 
 	ppc_build_image(image, cpu->unit, plan, plan->running);
 	image->mmcr[PPC_MMCRA] |= cpu->family->sampling_mmcra;
@@ -222,14 +230,16 @@ static noinline_for_stack void configure(struct ppc_cpu *cpu, const struct xpmu_
 
 	/* ppc_ack() would clear these, but with EBB an alert goes to the task. */
 	if (unlikely(image->user_owned) && !was_lent)
-		clear_counters(cpu, cpu->unit->counters & ~plan->running);
+		stopped = cpu->unit->counters & ~plan->running;
+	if (stopped)
+		clear_counters(cpu, stopped);
 	load(cpu, loaded, plan->value);
 }
 
 void ppc_program(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled)
 {
 	if (config | toggled)
-		configure(ppc_this_cpu(), plan, value | (toggled & plan->running & FIXED_COUNTERS));
+		configure(ppc_this_cpu(), plan, value | (toggled & plan->running));
 	else
 		load(ppc_this_cpu(), value, plan->value);
 }

@@ -319,4 +319,35 @@ TEST(alert_that_a_pause_withdrew_is_replayed)
 	EXPECT_TRUE(model.replay_asked);
 }
 
+TEST(reset_leaves_no_address_behind)
+{
+	boot("power9", MODEL_POWER9);
+	EXPECT_EQ(model.siar, 0U);
+}
+
+TEST(counter_that_stops_gives_nothing_away)
+{
+	struct event events[2];
+
+	boot("power9", MODEL_POWER9);
+	open_event(&events[0], RAW(0x1001e));
+	open_event(&events[1], RAW(0x2001e));
+	ASSERT_TRUE(schedule(events, 2, 0));
+	model_run(IN_USER, 5);
+
+	ppc_pause();
+	plan.value[1] = ppc_read_counter(1);
+	plan.running = PPC_PMC(1);
+	resume(0);
+	EXPECT_EQ(model.pmc[1], 0U);
+
+	ppc_pause();
+	plan.running = PPC_PMCS(1, 2);
+	resume(0);
+	model_run(IN_USER, 2);
+	unschedule(events, 2);
+	EXPECT_EQ(ticks_counted(&events[1]), 7ULL);
+	EXPECT_EQ(model.pmc[0] | model.pmc[1], 0U);
+}
+
 TEST_HARNESS_MAIN

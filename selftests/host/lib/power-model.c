@@ -193,6 +193,8 @@ void ppc_write(unsigned int reg, u64 value)
 {
 	if (reg == PPC_MMCR0)
 		model.mmcr0 = value;
+	else if (model.in_use && reg - PPC_PMC1 < 6 && !mmcr0_has(FC))
+		abort();	/* it would count on from the new value at once */
 	else if (reg == PPC_MMCR1)
 		model.mmcr1 = value;
 	else if (reg == PPC_MMCRA)
@@ -211,6 +213,7 @@ void ppc_write(unsigned int reg, u64 value)
 void ppc_set_in_use(bool in_use)
 {
 	if (in_use && !model.in_use) {
+		model.mmcr0 = 0;
 		model.mmcr1 = ~model.mmcr1;
 		model.mmcr2 = ~model.mmcr2;
 		for (unsigned int i = 0; i < 6; i++)
