@@ -338,6 +338,8 @@ static inline u64 freeze_bits(const struct xpmu_unit *unit, unsigned int exclude
 	       (excluded & XPMU_HV ? BIT(2) : 0) | (excluded & XPMU_IDLE ? BIT(3) : 0);
 }
 
+#define PMC4_FROZEN	((BIT_ULL(8) | BIT_ULL(7) | BIT_ULL(2)) << 28)
+
 /*
  * MMCR1 has, for PMC1 to PMC4 from the top down in each part,
  *
@@ -384,9 +386,13 @@ static void finish(struct ppc_image *image, const struct xpmu_unit *unit,
 {
 	u64 sdar_mode = ppc_family_of(unit)->isa >= 300 ? SDAR_CACHE : SDAR_TLB;
 	const struct xpmu_claims *claims = &plan->claims;
+	/* Its selector picks the others' bank, even while its own event is throttled. */
+	u32 relied_on = claims->needs & BIT(ISA207_L2L3_ON_PMC4) ? PPC_PMC(4) : 0;
 
-	select_events(image, unit, plan->config, running);
+	select_events(image, unit, plan->config, running | relied_on);
 	filter_events(image, unit, plan->config, running);
+	if (unlikely(relied_on & ~running))
+		image->mmcr[PPC_MMCR2] |= PMC4_FROZEN;
 	if (!(claims->held & BIT(ISA207_SDAR_MODE)))
 		image->mmcr[PPC_MMCRA] |= sdar_mode << SDAR_MODE_SHIFT;
 	if (!(running & PPC_PMCS(5, 6)))

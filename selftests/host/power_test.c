@@ -350,4 +350,24 @@ TEST(counter_that_stops_gives_nothing_away)
 	EXPECT_EQ(model.pmc[0] | model.pmc[1], 0U);
 }
 
+TEST(throttled_pmc4_still_picks_the_l2_bank)
+{
+	struct event events[2];
+	u64 both;
+
+	boot("power9", MODEL_POWER9);
+	open_event(&events[0], RAW(0x46082));
+	open_event(&events[1], RAW(0x26082));
+	ASSERT_TRUE(schedule(events, 2, 0));
+	both = model.mmcr1;
+
+	ppc_pause();
+	plan.running = PPC_PMC(2);
+	resume(0);
+	run_in_every_state(events, 2);
+	EXPECT_EQ(model.mmcr1, both);
+	EXPECT_EQ(events[0].total, 0ULL);
+	EXPECT_EQ(ticks_counted(&events[1]), 1111ULL);
+}
+
 TEST_HARNESS_MAIN
