@@ -47,6 +47,7 @@ static const struct xpmu_table cortex_a8 = {
 	.family		= &armv7_pmuv1,
 	.ids		= XPMU_LIST(ids),
 	.counters	= ARMV7_COUNTERS(4),
+	.loses_overflows = true,	/* Arm erratum 628216 */
 	.events		= XPMU_LIST(events),
 
 	.generic = {

@@ -64,7 +64,7 @@ static const struct xpmu_table cortex_a9 = {
 	.family		= &armv7_pmuv1,
 	.ids		= XPMU_LIST(ids),
 	.counters	= ARMV7_COUNTERS(6),
-	.loses_overflows = true,	/* an erratum, as its users have reported */
+	.loses_overflows = true,	/* ERR003719 in NXP's i.MX 6 errata */
 	.events		= XPMU_LIST(events),
 	.missing	= XPMU_LIST(missing),
 

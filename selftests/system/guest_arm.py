@@ -177,10 +177,11 @@ class Interrupts(Board):
                   pmu=Pmu(irq_delay=2**31 - 10**6, healthy_overflows=1))
         self.assert_cycles_are_nanoseconds(10 << 32)
 
-    def test_dropped_flags_lose_nothing_on_cortex_a9(self):
-        self.boot("cortex-a9", stat("rff", "sleep 45", "-a"),
-                  pmu=Pmu(drop_overflow=1, healthy_overflows=1))
-        self.assert_cycles_are_nanoseconds(10 << 32)
+    def test_dropped_flags_lose_nothing_on_the_cores_that_drop_them(self):
+        for cpu in "cortex-a8", "cortex-a9":
+            self.boot(cpu, stat("rff", "sleep 45", "-a"),
+                      pmu=Pmu(drop_overflow=1, healthy_overflows=1))
+            self.assert_cycles_are_nanoseconds(10 << 32)
 
     def test_sampling_resumes_after_a_dropped_flag(self):
         self.boot("cortex-a9", f"perf record -q -B -P -e cycles -c {PERIOD} workload\n"
