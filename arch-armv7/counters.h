@@ -6,9 +6,6 @@
 #include "core/plan.h"
 #include "core/unit.h"
 
-/* A unit's feature: SDER.SUNIDEN is to be set. */
-#define ARMV7_SECURE_USER	BIT(0)
-
 /* The counters that this CPU lets us use. */
 u32 armv7_probe_counters(void);
 void armv7_reset(const struct xpmu_unit *unit);

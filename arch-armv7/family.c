@@ -94,6 +94,10 @@ static int decode(struct xpmu_mapping *mapping, u64 code)
 
 	if (err || !cycles || xpmu_unit_misses(mapping->unit, CPU_CYCLES))
 		return err;
+
+	/* There, the event counters may miss the kernel, which the cycle counter never does. */
+	if (mapping->unit->features & ARMV7_SECURE_USER && !(mapping->excluded & XPMU_KERNEL))
+		return 0;
 	return offer(mapping, code == ARMV7_CCNT ? CPU_CYCLES : ARMV7_CCNT);
 }
 

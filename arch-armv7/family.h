@@ -15,6 +15,9 @@
 /* Not an event number: Linux's raw code for the cycle counter. */
 #define ARMV7_CCNT		0xff
 
+/* A unit's feature: SDER.SUNIDEN is to be set. */
+#define ARMV7_SECURE_USER	BIT(0)
+
 /* PMCR, which older manuals call PMNC */
 #define PMCR_E		BIT(0)
 #define PMCR_N		GENMASK(15, 11)

@@ -95,6 +95,13 @@ class SelfTest(Board):
                   pmu_node=("s secure-reg-access",))
         self.assert_near(self.counts, [LENGTH] * 2)
 
+    def test_kernel_cycles_stay_on_the_cycle_counter_with_suniden(self):
+        self.boot("cortex-a7", "xpmu why -- " + stat("'{cycles,cycles}'", "true") +
+                  stat("'{cycles,cycles:u}'"), pmu=Pmu(secure_debug="sder"),
+                  pmu_node=("s secure-reg-access",))
+        self.assertRegex(self.output, "refused with EINVAL: .*PMCCNTR")
+        self.assert_near(self.counts[-2:], [LENGTH] * 2)
+
     def test_suniden_is_not_set_otherwise(self):
         self.boot("cortex-a7", f"cat {CAPS}/dead_counters", pmu=Pmu(secure_debug="sder"))
         self.assertEqual(self.output, "0x1e\n")
