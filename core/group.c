@@ -20,7 +20,13 @@ static int add_member(struct perf_event *event, struct perf_event *member,
 	return 0;
 }
 
-/* The leader always counts. A disabled sibling may be a spare that is never enabled. */
+/* A disabled sibling may be a spare that is never enabled. */
+static bool will_count(const struct perf_event *sibling)
+{
+	return sibling->state > PERF_EVENT_STATE_OFF || sibling->attr.enable_on_exec;
+}
+
+/* The leader always counts. */
 static int collect_group(struct perf_event *event, struct xpmu_problem *problem,
 			 struct xpmu_reason *reason)
 {
@@ -28,7 +34,7 @@ static int collect_group(struct perf_event *event, struct xpmu_problem *problem,
 	int err = add_member(event, leader, problem, reason);
 
 	for_each_sibling_event(sibling, leader)
-		if (!err && sibling->state > PERF_EVENT_STATE_OFF)
+		if (!err && will_count(sibling))
 			err = add_member(event, sibling, problem, reason);
 	return err;
 }

@@ -54,6 +54,15 @@ TEST(too_big_is_refused_though_newcomer_is_disabled)
 	EXPECT_EQ(event_open(INSTRUCTIONS(OFF), leader), -EINVAL);
 }
 
+TEST(too_big_is_refused_though_siblings_wait_for_exec)
+{
+	int counters = general_counters(), fds[MAX_GROUP];
+	int leader = event_open(INSTRUCTIONS(), NO_GROUP);
+
+	EXPECT_EQ(1 + event_fill_group(INSTRUCTIONS(OFF, .enable_on_exec = 1), leader, fds),
+		  counters);
+}
+
 TEST(earlier_disabled_sibling_is_not_counted)
 {
 	int counters = general_counters(), fds[MAX_GROUP];
