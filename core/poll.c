@@ -103,7 +103,8 @@ void xpmu_poll_start(struct xpmu_cpu *cpu)
 {
 	u32 interval = interval_wanted(cpu);
 
-	if (interval < cpu->poll_ns) {
+	/* A CPU wakes before the clocks do. The timer then runs already, and mends its interval. */
+	if (interval < cpu->poll_ns && !timekeeping_suspended) {
 		cpu->poll_ns = interval;
 		hrtimer_start(&cpu->poll, next_on_grid(interval), HRTIMER_MODE_ABS_PINNED_HARD);
 	}

@@ -71,6 +71,7 @@ extern bool machine_in_nmi;
 #define perf_guest_state()		0
 #define sched_clock()			0
 #define ktime_get()			0
+#define timekeeping_suspended		false
 #define arch_irq_work_has_interrupt()	true
 #define irq_work_run()			((void)0)
 
