@@ -388,18 +388,19 @@ static void finish(struct ppc_image *image, const struct xpmu_unit *unit,
 	const struct xpmu_claims *claims = &plan->claims;
 	/* Its selector picks the others' bank, even while its own event is throttled. */
 	u32 relied_on = claims->needs & BIT(ISA207_L2L3_ON_PMC4) ? PPC_PMC(4) : 0;
+	u32 in_force = ppc_in_force(plan, running);
 
 	select_events(image, unit, plan->config, running | relied_on);
 	filter_events(image, unit, plan->config, running);
 	if (unlikely(relied_on & ~running))
 		image->mmcr[PPC_MMCR2] |= PMC4_FROZEN;
-	if (!(claims->held & BIT(ISA207_SDAR_MODE)))
+	if (!(in_force & BIT(ISA207_SDAR_MODE)))
 		image->mmcr[PPC_MMCRA] |= sdar_mode << SDAR_MODE_SHIFT;
 	if (!(running & PPC_PMCS(5, 6)))
 		image->mmcr[PPC_MMCR0] |= PPC_FC56;
 
 	image->user_owned = claims->held & BIT(ISA207_OWNER) && claims->value[ISA207_OWNER];
-	image->branches = claims->held & BIT(ISA207_BRANCH_FILTER);
+	image->branches = in_force & BIT(ISA207_BRANCH_FILTER);
 	/* Before POWER10 the history cannot be turned off, and the bit means something else. */
 	if (image->branches && ppc_family_of(unit)->isa >= 310)
 		image->mmcr[PPC_MMCRA] &= ~PPC_BHRB_DISABLE;

@@ -11,7 +11,7 @@ void ppc_build_image(struct ppc_image *image, const struct xpmu_unit *unit,
 	const struct ppc_family *family = ppc_family_of(unit);
 
 	*image = family->idle;
-	for (u32 todo = plan->claims.held & plan->contested; todo;) {
+	for (u32 todo = ppc_in_force(plan, running) & plan->contested; todo;) {
 		unsigned int resource = xpmu_pop_bit(&todo);
 		const struct ppc_field *field = &family->fields[resource];
 

@@ -94,6 +94,19 @@ static inline bool ppc_kernel_is_hypervisor(const struct xpmu_unit *unit)
 	return !(unit->optional_levels & XPMU_HV);
 }
 
+/* The resources of the @running events. A stopped one can leave without a word to the backend. */
+static inline u32 ppc_in_force(const struct xpmu_plan *plan, u32 running)
+{
+	u32 resources = 0;
+
+	if (likely(running == xpmu_plan_held(plan)))
+		return plan->claims.held;
+
+	while (running)
+		resources |= plan->event[xpmu_pop_bit(&running)]->chosen->claims.held;
+	return resources;
+}
+
 /* A counter that is not @running gets event 0, which never counts. */
 void ppc_build_image(struct ppc_image *image, const struct xpmu_unit *unit,
 		     const struct xpmu_plan *plan, u32 running);

@@ -41,7 +41,8 @@ enum xpmu_sample {
  * @program: while paused, bring the hardware into line with the plan: give the
  *	counters in @config their encoding (and resources the plan's claims),
  *	load those in @value, and start or stop those in @toggled as
- *	plan->running says. Not called if all three are empty.
+ *	plan->running says. Not called if all three are empty, as when a stopped
+ *	event leaves.
  * @read: a counter's value, paused or not
  * @ack: while paused, return and clear the overflow flags
  * @increment: optional. Add 1 to each of these running counters, which have raw

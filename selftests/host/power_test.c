@@ -370,4 +370,20 @@ TEST(throttled_pmc4_still_picks_the_l2_bank)
 	EXPECT_EQ(ticks_counted(&events[1]), 1111ULL);
 }
 
+TEST(throttled_event_stops_marking_instructions)
+{
+	struct event events[2];
+
+	boot("power9", MODEL_POWER9);
+	open_event(&events[0], RAW(0x1001e));
+	open_event(&events[1], RAW(0x401e0));
+	ASSERT_TRUE(schedule(events, 2, 0));
+	EXPECT_TRUE(model.mmcra & 1);
+
+	ppc_pause();
+	plan.running = PPC_PMC(1);
+	resume(0);
+	EXPECT_FALSE(model.mmcra & 1);
+}
+
 TEST_HARNESS_MAIN
