@@ -203,13 +203,19 @@ static int __init count_nodes(void)
 
 static int __init arm_init(void)
 {
+	int err;
+
 	if (!xpmu_enabled())
 		return 0;
 
 	if (!count_nodes())
 		pr_info("standing aside on MIDR 0x%08x: the device tree has no ARM11 or ARMv7 PMU node\n",
 			read_cpuid_id());
-	return platform_driver_register(&arm_driver);
+
+	err = platform_driver_register(&arm_driver);
+	if (err)
+		pr_err("standing aside: cannot register the driver (%pe)\n", ERR_PTR(err));
+	return err;
 }
 
 /* Before the stock drivers. On some SoCs (AM335x) the device itself comes much later. */

@@ -19,18 +19,26 @@ struct fates {
 	int refused, explained, other_errors;
 };
 
+/* The log counts repeats in one line. */
 static int reasons_given(void)
 {
-	const char *entry = last_entry();
+	FILE *log = fopen(REASON_LOG, "r");
+	char line[1024];
+	int given = 0;
 
-	return strstr(entry, NO_MEMORY) ? atoi(strstr(entry, "count=") + strlen("count=")) : 0;
+	MUST(log);
+	while (fgets(line, sizeof(line), log))
+		if (strstr(line, NO_MEMORY))
+			given += (int)strtol(strstr(line, "count=") + strlen("count="), NULL, 10);
+	fclose(log);
+	return given;
 }
 
 /* @action returns 0 or a negative errno, and undoes what it has done. */
 static struct fates starve(int (*action)(int), int argument)
 {
 	int countdown = open("/proc/thread-self/fail-nth", O_RDWR);
-	struct fates fates = {};
+	struct fates fates = { .explained = -reasons_given() };
 	bool failed = true;
 
 	MUST(countdown >= 0);
@@ -49,7 +57,7 @@ static struct fates starve(int (*action)(int), int argument)
 		fates.refused += result == -ENOMEM;
 		fates.other_errors += result && (result != -ENOMEM || !failed);
 	}
-	fates.explained = reasons_given();
+	fates.explained += reasons_given();
 	close(countdown);
 	return fates;
 }

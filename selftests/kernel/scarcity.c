@@ -15,7 +15,7 @@
 #include "scarcity.h"
 
 #define FRAMES		32
-#define MAX_PLACES	256
+#define MAX_PLACES	1024
 
 static char *scarce_initcall;
 module_param(scarce_initcall, charp, 0);
@@ -23,7 +23,7 @@ MODULE_PARM_DESC(scarce_initcall, "the initcall in which an allocation fails");
 
 static unsigned int scarce_place;
 module_param(scarce_place, uint, 0);
-MODULE_PARM_DESC(scarce_place, "which of its call stacks that allocate, from 1");
+MODULE_PARM_DESC(scarce_place, "which of its call stacks that allocate, from 1; 0 lists them");
 
 static struct task_struct *victim;
 static u32 places[MAX_PLACES];
@@ -51,13 +51,13 @@ bool xpmu_allocation_fails(gfp_t flags)
 		return false;
 
 	depth = stack_trace_save(stack, FRAMES, 0);
-	if (!is_new_place(jhash(stack, depth * sizeof(*stack), 0)) || nr_places != scarce_place)
+	if (!is_new_place(jhash(stack, depth * sizeof(*stack), 0)) ||
+	    (scarce_place && nr_places != scarce_place))
 		return false;
 
-	victim = NULL;
-	pr_info("failing an allocation at:\n");
+	pr_info("place %u:\n", nr_places);
 	stack_trace_print(stack, depth, 0);
-	return true;
+	return scarce_place;
 }
 
 static void initcall_starts(void *unused, initcall_t initcall)

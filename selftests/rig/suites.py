@@ -64,10 +64,8 @@ def _debug(*targets: Target) -> dict[str, Suite]:
     runs = _runs("xpmu") | {f"{target.name}/scarcity/events":
                             (Guest(target, target.default_cpu), ["scarcity_test"])
                             for target in targets}
-    return {f"debug/{target.name}/scarcity/probe": partial(scarcity.probe, target)
-            for target in targets} | \
-        _programs({f"debug/{name}": (replace(guest, debug=True), programs)
-                   for name, (guest, programs) in runs.items() if guest.target in targets})
+    return _programs({f"debug/{name}": (replace(guest, debug=True), programs)
+                      for name, (guest, programs) in runs.items() if guest.target in targets})
 
 
 def _run_suite(suite: Suite) -> tuple[list[Outcome], float]:
@@ -144,5 +142,6 @@ def test_debug() -> int:
     if not os.environ.get("XPMU_ONLY"):
         for target in TARGETS.values():
             kernel.images(target, debug=True)
-    totals = _run_all(_debug(*TARGETS.values()) | _system(), len(os.sched_getaffinity(0)))
+    totals = _run_all(scarcity.suites() | _debug(*TARGETS.values()) | _system(),
+                      len(os.sched_getaffinity(0)))
     return _finish(totals + _run_all(_programs(_on_the_hosts_clock("xpmu")), 1))
