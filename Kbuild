@@ -6,7 +6,7 @@ xpmu-objects = $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/$(1).c)))
 
 obj-$(CONFIG_XPMU) += xpmu.o
 
-# Pure: these build for the host too.
+# Pure: tools/sources.mk builds these for the host too.
 xpmu-y := $(addprefix core/, check.o claims.o conflict.o map.o names.o plan.o reason.o \
 			     request.o retry.o solver.o table.o unit.o)
 # The perf driver
@@ -25,9 +25,9 @@ xpmu-$(CONFIG_XPMU_SWTLB) += $(call xpmu-objects,events/ppc32/*) arch-ppc/family
 			     $(call xpmu-objects,arch-ppc/swtlb-*)
 xpmu-$(CONFIG_XPMU_X86) += $(call xpmu-objects,events/x86/*) \
 			   $(addprefix arch-x86/, family-amd.o family-intel.o family-intel-lbr.o \
-						  amd-counters.o intel-counters.o intel-probe.o \
-						  intel-sysfs.o lbr.o memory.o nmi.o pebs.o probe.o \
-						  rewind.o)
+						  amd-counters.o intel-counters.o intel-open.o \
+						  intel-probe.o intel-sysfs.o lbr.o memory.o nmi.o \
+						  pebs.o probe.o rewind.o)
 
 # These families' tables are init data, and core/keep.c copies those that are needed.
 # LTO leaves no sections to rename.

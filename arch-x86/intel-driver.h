@@ -45,7 +45,7 @@ void xpmu_intel_wipe(unsigned int counter);
 bool xpmu_intel_poll(void);
 struct perf_guest_switch_msr *xpmu_intel_guest_msrs(int *nr, void *kvm_pmu);
 
-/* intel-probe.c: the operations that touch no counter */
+/* intel-open.c: the operations that touch no counter */
 void xpmu_intel_cpu_up(struct xpmu *xpmu, unsigned int cpu);
 void xpmu_intel_cpu_down(struct xpmu *xpmu, unsigned int cpu);
 u32 xpmu_intel_core_of(unsigned int cpu);

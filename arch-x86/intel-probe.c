@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What this Intel machine has of what its table offers, and who may use it. */
+/* What this Intel machine has of what its table offers. */
 #define pr_fmt(fmt) "xpmu: " fmt
 
 #include <linux/bitfield.h>
-#include <linux/topology.h>
 
-#include "core/names.h"
 #include "intel-driver.h"
 #include "stock.h"
 
@@ -20,65 +18,6 @@
 #define LAST_PEBS_FORMAT	3
 
 struct intel_hardware xpmu_intel __ro_after_init;
-
-static void note_smt(struct xpmu_unit *unit)
-{
-	u32 smt = topology_max_smt_threads() > 1 ? INTEL_SMT_IS_ON : 0;
-
-	WRITE_ONCE(unit->features, (unit->features & ~INTEL_SMT_IS_ON) | smt);
-}
-
-void xpmu_intel_cpu_up(struct xpmu *xpmu, unsigned int cpu)
-{
-	note_smt(&xpmu->unit);
-	xpmu_x86_cpu_up(xpmu, cpu);
-}
-
-void xpmu_intel_cpu_down(struct xpmu *xpmu, unsigned int cpu)
-{
-	note_smt(&xpmu->unit);
-}
-
-u32 xpmu_intel_core_of(unsigned int cpu)
-{
-	return topology_physical_package_id(cpu) << 16 | topology_core_id(cpu);
-}
-
-static bool uses_lbr(struct perf_event *event)
-{
-	return has_branch_stack(event) || intel_rewinds(&xpmu_x86.unit, &event->attr);
-}
-
-/* perf_allow_cpu() takes the attributes in early releases of 6.12, and nothing in later ones. */
-static int allow_cpu(struct perf_event *event)
-{
-	enum { is_bare = __same_type(perf_allow_cpu, int(void)) };
-	int (*bare)(void);
-	int (*early)(struct perf_event_attr *attr);
-
-	bare = __builtin_choose_expr(is_bare, perf_allow_cpu, NULL);
-	early = __builtin_choose_expr(is_bare, NULL, perf_allow_cpu);
-	return is_bare ? bare() : early(&event->attr);
-}
-
-int xpmu_intel_open(struct perf_event *event, struct xpmu_reason *reason)
-{
-	bool both_threads = xpmu_is_raw(&event->attr) && event->attr.config & EVTSEL_ANY;
-	int err = both_threads && !event->parent ? allow_cpu(event) : 0;
-
-	if (err)
-		return xpmu_refuse(reason, err,
-				   "config: the any bit takes the right to count a whole CPU");
-	if (uses_lbr(event) && x86_add_exclusive(x86_lbr_exclusive_lbr))
-		return xpmu_refuse(reason, -EBUSY, "sample_type: Intel PT is using the LBR");
-	return xpmu_x86_open(event, reason);
-}
-
-void xpmu_intel_close(struct perf_event *event)
-{
-	if (uses_lbr(event))
-		x86_del_exclusive(x86_lbr_exclusive_lbr);
-}
 
 static bool __init enumerate(struct xpmu_unit *unit)
 {

@@ -34,7 +34,8 @@ struct count_record {
 	u64 value[2];
 };
 
-struct space *space_of(const struct report *report, pid_t pid)
+/* The latest space of each process is the one that its samples go to. */
+static struct space *space_of(const struct report *report, pid_t pid)
 {
 	for (size_t i = report->spaces.nr; i--;)
 		if (report->spaces.item[i]->pid == pid)

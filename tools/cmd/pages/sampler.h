@@ -46,8 +46,7 @@ void say_why_refused(struct xpmu_reason *text, int error);
 
 void sample_target(struct report *report, const struct recipe *recipe);
 
-/* records.c. The latest space of each process is the one that its samples go to. */
-struct space *space_of(const struct report *report, pid_t pid);
+/* records.c */
 void take_record(struct report *report, const struct perf_event_header *record);
 void take_sample(struct report *report, const struct source *source, const struct sample *sample);
 
