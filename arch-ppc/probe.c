@@ -121,21 +121,17 @@ static int __init start(struct xpmu *xpmu)
 int __init xpmu_ppc_take_over(void)
 {
 	struct xpmu_unit *unit = &ppc_xpmu.unit;
-	const struct xpmu_table *table;
 	u32 pvr = mfspr(SPRN_PVR);
 
-	table = xpmu_enabled() ? xpmu_pick_table(PPC_BACKEND, "PVR", pvr) : NULL;
-	if (!table)
+	if (!xpmu_enabled() || !xpmu_identify(unit, PPC_BACKEND, "PVR", pvr))
 		return -ENODEV;
 
-	xpmu_unit_init(unit, table);
-	unit->id = pvr;
 	if (mfmsr() & MSR_HV)
 		unit->optional_levels &= ~XPMU_HV;
 
 	if (!has_registers_for(unit)) {
 		pr_info("standing aside: PVR 0x%08x lacks registers that the %s table needs\n", pvr,
-			table->name);
+			unit->table->name);
 		return -ENODEV;
 	}
 	return start(&ppc_xpmu);

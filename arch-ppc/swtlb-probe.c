@@ -127,13 +127,10 @@ void xpmu_swtlb_catch_up(struct pt_regs *regs)
 
 static int __init swtlb_probe(void)
 {
-	const struct xpmu_table *table;
-	u32 pvr = mfspr(SPRN_PVR);
 	unsigned int cpu;
 	int err;
 
-	table = xpmu_enabled() ? xpmu_pick_table(SWTLB_BACKEND, "PVR", pvr) : NULL;
-	if (!table)
+	if (!xpmu_enabled() || !xpmu_identify(&swtlb.unit, SWTLB_BACKEND, "PVR", mfspr(SPRN_PVR)))
 		return 0;
 
 	/* A CPU that comes online later runs the hook before the core has reset it. */
@@ -143,8 +140,6 @@ static int __init swtlb_probe(void)
 	}
 
 	swtlb.ops = &ops;
-	xpmu_unit_init(&swtlb.unit, table);
-	swtlb.unit.id = pvr;
 	cpumask_copy(&swtlb.cpus, cpu_possible_mask);
 	swtlb.pmu.capabilities = PERF_PMU_CAP_NO_NMI;
 

@@ -178,20 +178,15 @@ int __init xpmu_x86_take_over(const struct pmu *stock)
 {
 	const struct x86_vendor *vendor = xpmu_enabled() ? find_vendor() : NULL;
 	struct xpmu_unit *unit = &xpmu_x86.unit;
-	const struct xpmu_table *table;
-	u32 signature = cpuid_eax(1);
 	int err;
 
-	table = vendor ? xpmu_pick_table(vendor->backend, "CPUID signature", signature) : NULL;
-	if (!table)
+	if (!vendor || !xpmu_identify(unit, vendor->backend, "CPUID signature", cpuid_eax(1)))
 		return -ENODEV;
 	if (!boot_cpu_has(X86_FEATURE_APIC)) {
 		pr_info("standing aside: no local APIC to interrupt through\n");
 		return -ENODEV;
 	}
 
-	xpmu_unit_init(unit, table);
-	unit->id = signature;
 	if (!vendor->probe(unit))
 		return -ENODEV;
 

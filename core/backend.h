@@ -130,8 +130,11 @@ bool xpmu_enabled(void);
  */
 const struct xpmu_table *xpmu_pick_table(const char *backend, const char *id_name, u32 id);
 
+/* The same, and fill in @unit from that table. */
+bool xpmu_identify(struct xpmu_unit *unit, const char *backend, const char *id_name, u32 id);
+
 /*
- * Tables are init data. Only those outlast it, and can be found later, that the call
+ * Tables are init data. Only those outlast it, and can be found later, that a call
  * above or one of these has returned. These neither check a table nor heed xpmu.cpu=.
  */
 const struct xpmu_table *xpmu_keep_table_by_id(const char *backend, u32 id);

@@ -85,6 +85,17 @@ const struct xpmu_table *xpmu_pick_table(const char *backend, const char *id_nam
 	return table && is_sound(table) ? keep(table) : NULL;
 }
 
+bool xpmu_identify(struct xpmu_unit *unit, const char *backend, const char *id_name, u32 id)
+{
+	const struct xpmu_table *table = xpmu_pick_table(backend, id_name, id);
+
+	if (table) {
+		xpmu_unit_init(unit, table);
+		unit->id = id;
+	}
+	return table;
+}
+
 const struct xpmu_table *xpmu_keep_table_by_id(const char *backend, u32 id)
 {
 	guard(mutex)(&tables_lock);

@@ -83,7 +83,6 @@ static const struct xpmu_ops acme_ops = {
 
 static int __init acme_probe(void)
 {
-	const struct xpmu_table *table;
 	u32 id;
 
 	if (!xpmu_enabled())
@@ -91,15 +90,9 @@ static int __init acme_probe(void)
 
 	scoped_guard(irqsave)
 		id = acme_read(ACME_ID);
-	if (!id)
+	if (!id || !xpmu_identify(&acme.unit, ACME_BACKEND, "ID", id))
 		return 0;
 
-	table = xpmu_pick_table(ACME_BACKEND, "ID", id);
-	if (!table)
-		return 0;
-
-	xpmu_unit_init(&acme.unit, table);
-	acme.unit.id = id;
 	acme.ops = &acme_ops;
 	cpumask_copy(&acme.cpus, cpu_possible_mask);
 	return xpmu_register(&acme);
