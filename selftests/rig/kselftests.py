@@ -2,6 +2,7 @@
 """Run guest test programs, under xpmu or under the stock driver."""
 import re
 from dataclasses import replace
+from pathlib import Path
 
 from .guest import Guest, capture
 from .outcome import Outcome, Verdict, from_tap, judge
@@ -10,17 +11,21 @@ from .targets import PPC32
 
 STOCK_DIFFERENCES = TOP / "selftests/stock-differences.txt"
 QEMU_DIFFERENCES = TOP / "selftests/qemu-differences.txt"
+DEBUG_DIFFERENCES = TOP / "selftests/debug-differences.txt"
 
 # By the name of the suite: a guest, and the programs that it runs
 Runs = dict[str, tuple[Guest, list[str]]]
 
 
-def expected_failures(guest: Guest) -> set[str]:
-    files = [QEMU_DIFFERENCES] + ([STOCK_DIFFERENCES] if guest.driver == "stock" else [])
+def _listed(guest: Guest, *files: Path) -> set[str]:
     rows = [line.partition("#")[0].split() for file in files
             for line in file.read_text().splitlines()]
     names = {guest.cpu, guest.target.name, f"{guest.target.name}/{guest.driver}"}
     return {row[0] for row in rows if row and (len(row) == 1 or names & set(row[1:]))}
+
+
+def expected_failures(guest: Guest) -> set[str]:
+    return _listed(guest, QEMU_DIFFERENCES, *[STOCK_DIFFERENCES] * (guest.driver == "stock"))
 
 
 def against_list(outcome: Outcome, failures: set[str]) -> Outcome:
@@ -56,7 +61,9 @@ def run_programs(guest: Guest, programs: list[str]) -> list[Outcome]:
         outcomes += from_tap(program.split()[0], part[1] if part else "", status)
 
     failures = expected_failures(guest)
-    return [against_list(outcome, failures) for outcome in outcomes] + [
+    unjudged = _listed(guest, DEBUG_DIFFERENCES) if guest.debug else set()
+    return [against_list(outcome, failures) for outcome in outcomes
+            if outcome.name not in unjudged] + [
         judge("driver is the one asked for", output.startswith(f"driver={guest.driver}\n")),
         *_judge_self_test(guest, result.kernel_log),
         judge("kernel is healthy", not result.fault, result.report())]
