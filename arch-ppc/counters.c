@@ -3,7 +3,7 @@
  * One bit freezes all counters, and none stops a single one: that takes an event
  * that never counts. There are no overflow flags either; a counter has
  * overflowed while it is negative. Any task can read the counters, so one that
- * stops is cleared, and is loaded when it starts again.
+ * stops is cleared.
  */
 #include "counters.h"
 #include "regs.h"
@@ -239,7 +239,7 @@ static noinline_for_stack void configure(struct ppc_cpu *cpu, const struct xpmu_
 void ppc_program(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled)
 {
 	if (config | toggled)
-		configure(ppc_this_cpu(), plan, value | (toggled & plan->running));
+		configure(ppc_this_cpu(), plan, value);
 	else
 		load(ppc_this_cpu(), value, plan->value);
 }

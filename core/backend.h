@@ -37,7 +37,8 @@ enum xpmu_sample {
  *	counter should run, so the PMU then stays paused. But an NMI on the way in
  *	can stop the last: keep NMIs from the core, and only then look.
  * @rest: optional. The PMU is paused and no counter should run; as with @reset,
- *	the core then assumes nothing of encodings or values.
+ *	the core then assumes nothing of encodings or values. With it, the core
+ *	also forgets the value of each counter that @program stops.
  * @program: while paused, bring the hardware into line with the plan: give the
  *	counters in @config their encoding (and resources the plan's claims),
  *	load those in @value, and start or stop those in @toggled as

@@ -65,6 +65,8 @@ static __always_inline void xpmu_program(struct xpmu_cpu *cpu, u32 running)
 
 	if (config | value | toggled) {
 		plan->new_config &= ~running;
+		if (cpu->ops->rest)
+			plan->new_value |= toggled;
 		plan->new_value &= ~running;
 		cpu->started = running;
 		cpu->ops->program(plan, config, value, toggled);

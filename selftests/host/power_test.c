@@ -57,6 +57,7 @@ static void resume(u32 loaded)
 	if (!plan.running) {
 		ppc_rest();
 	} else {
+		loaded |= plan.running & ~started;
 		ppc_program(&plan, plan.new_config & plan.running, loaded, started ^ plan.running);
 		ppc_resume();
 	}

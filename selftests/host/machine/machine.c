@@ -188,6 +188,8 @@ static void program(const struct xpmu_plan *plan, u32 config, u32 value, u32 tog
 			counter->kind = plan->config[i];
 		if (toggled & BIT(i))
 			counter->on = plan->running & BIT(i);
+		if (machine.is.rests && !counter->on)
+			counter->value = random_below(UINT_MAX) & (machine.range - 1);
 		if (value & BIT(i)) {
 			counter->value = plan->value[i] & (machine.range - 1);
 			counter->armed_too_close = until_overflow(counter->value) <

@@ -17,7 +17,7 @@
  * @min_period: a counter that is armed for less does not interrupt
  * @nmi: the interrupt can come inside the core's calls
  * @freezes: the PMU pauses itself as the interrupt is taken
- * @rests: while no counter runs, the registers hold rubbish
+ * @rests: a counter that is stopped holds rubbish, and while all are, so do the other registers
  * @loses: some overflows leave neither a flag nor an interrupt
  * @unwired: no interrupt ever arrives
  */
