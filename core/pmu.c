@@ -33,6 +33,8 @@ static int xpmu_cpu_starting(unsigned int number, struct hlist_node *node)
 	if (!cpumask_test_cpu(number, &xpmu->cpus))
 		return 0;
 
+	/* Until the hotplug threads exist, this is called with interrupts on. */
+	guard(irqsave)();
 	xpmu_cpu_init(cpu, xpmu);
 	if (cpumask_test_cpu(number, &xpmu->polled))
 		xpmu_poll_always(cpu);
@@ -51,6 +53,7 @@ static int xpmu_cpu_dying(unsigned int number, struct hlist_node *node)
 	if (!cpumask_test_cpu(number, &xpmu->cpus))
 		return 0;
 
+	guard(irqsave)();
 	hrtimer_cancel(&this_cpu_ptr(xpmu->cpu)->poll);
 	if (xpmu->ops->cpu_down)
 		xpmu->ops->cpu_down(xpmu, number);
