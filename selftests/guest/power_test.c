@@ -167,6 +167,9 @@ TEST(branch_stack_is_the_loop)
 		const uint64_t *nr = (const uint64_t *)(record + 1);
 		const struct perf_branch_entry *branch = (const void *)(nr + 1);
 
+		if (record->type != PERF_RECORD_SAMPLE)
+			continue;
+
 		samples++;
 		for (uint64_t i = 0; i < *nr; i++, branch++) {
 			in_spin += is_in_spin(branch->from) && branch->to == branch->from - 4;

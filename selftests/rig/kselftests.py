@@ -2,6 +2,7 @@
 """Run guest test programs, under xpmu or under the stock driver."""
 import re
 from dataclasses import replace
+from fnmatch import fnmatch
 from pathlib import Path
 
 from .guest import Guest, capture
@@ -63,7 +64,7 @@ def run_programs(guest: Guest, programs: list[str]) -> list[Outcome]:
     failures = expected_failures(guest)
     unjudged = _listed(guest, DEBUG_DIFFERENCES) if guest.debug else set()
     return [against_list(outcome, failures) for outcome in outcomes
-            if outcome.name not in unjudged] + [
+            if not any(fnmatch(outcome.name, pattern) for pattern in unjudged)] + [
         judge("driver is the one asked for", output.startswith(f"driver={guest.driver}\n")),
         *_judge_self_test(guest, result.kernel_log),
         judge("kernel is healthy", not result.fault, result.report())]
