@@ -47,8 +47,6 @@ void armv6_program(const struct xpmu_plan *plan, u32 config, u32 value, u32 togg
 	if (config | toggled)
 		write_sysreg(armv6_settings(plan, plan->running), PMNC);
 
-	/* A counter that was idle has not kept its value. */
-	value |= toggled & plan->running;
 	if (value & BIT(ARMV6_CCNT))
 		write_sysreg(plan->value[ARMV6_CCNT], CCNT);
 	if (value & BIT(ARMV6_PMN0))

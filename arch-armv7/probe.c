@@ -31,7 +31,9 @@
 	.cpu_up		= arm_enable_irq,	\
 	.cpu_down	= arm_disable_irq
 
-static const struct xpmu_ops arm11_ops = { ARM_OPS(armv6), .program = armv6_program };
+static const struct xpmu_ops arm11_ops = {
+	ARM_OPS(armv6), .program = armv6_program, .spoils_stopped = true,
+};
 
 static const struct xpmu_ops pmuv1_ops = {
 	ARM_OPS(armv7), .program = armv7_program_pmuv1, .increment = armv7_increment,

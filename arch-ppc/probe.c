@@ -53,6 +53,7 @@ static struct xpmu_ops ops __ro_after_init = {
 	.ack		= ppc_ack,
 	.sample		= ppc_sample,
 	.switch_task	= ppc_clear_branches,
+	.spoils_stopped	= true,
 };
 
 /* In the mapped page: the PMC's number, by which an EBB handler finds it. */

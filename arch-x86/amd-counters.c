@@ -131,7 +131,6 @@ static void amd_program(const struct xpmu_plan *plan, u32 config, u32 value, u32
 	struct amd_cpu *cpu = this_cpu_ptr(&amd_cpus);
 
 	x86_note_program(plan);
-	value |= cpu->borrowed & plan->running;
 	/* Another core may have used a northbridge counter since. */
 	if (xpmu_x86.unit.shared)
 		value |= config;
@@ -204,7 +203,12 @@ void xpmu_amd_svm_changed(void)
 	amd_resume();
 }
 
-static const struct xpmu_ops amd_ops = {
+/* Another core may now use the northbridge's counters, so all that matters is to be forgotten. */
+static void amd_rest(void)
+{
+}
+
+static struct xpmu_ops amd_ops __ro_after_init = {
 	.reset		= amd_reset,
 	.pause		= amd_pause,
 	.resume		= amd_resume,
@@ -215,6 +219,8 @@ static const struct xpmu_ops amd_ops = {
 	.domain		= amd_node_of,
 	.forward	= amd_forward_to_ibs,
 	.open		= xpmu_x86_open,
+	/* A merged event takes its neighbour. */
+	.spoils_stopped	= true,
 };
 
 static bool __init amd_probe(struct xpmu_unit *unit)
@@ -227,6 +233,7 @@ static bool __init amd_probe(struct xpmu_unit *unit)
 		return false;
 	}
 
+	amd_ops.rest = unit->shared ? amd_rest : NULL;
 	first_select = extended ? MSR_F15H_PERF_CTL : MSR_K7_EVNTSEL0;
 	first_count = extended ? MSR_F15H_PERF_CTR : MSR_K7_PERFCTR0;
 	stride = extended ? 2 : 1;

@@ -27,8 +27,8 @@ enum xpmu_sample {
 };
 
 /**
- * struct xpmu_ops - a backend. All but the last three run on the CPU concerned,
- *	with interrupts off. Counters go by the family's numbers, and masks of them.
+ * struct xpmu_ops - a backend. All but @forward, @open and @close run on the CPU
+ *	concerned, with interrupts off. Counters go by the family's numbers, and masks of them.
  * @reset: leave the PMU paused, with every counter stopped and no overflow
  *	pending. Afterwards the core assumes nothing of encodings or values.
  * @pause: freeze all counters. Not called while none is running.
@@ -37,8 +37,7 @@ enum xpmu_sample {
  *	counter should run, so the PMU then stays paused. But an NMI on the way in
  *	can stop the last: keep NMIs from the core, and only then look.
  * @rest: optional. The PMU is paused and no counter should run; as with @reset,
- *	the core then assumes nothing of encodings or values. With it, the core
- *	also forgets the value of each counter that @program stops.
+ *	the core then assumes nothing of encodings or values.
  * @program: while paused, bring the hardware into line with the plan: give the
  *	counters in @config their encoding (and resources the plan's claims),
  *	load those in @value, and start or stop those in @toggled as
@@ -60,6 +59,7 @@ enum xpmu_sample {
  * @open: optional. Admit an event that maps, or say why not. Inherited events
  *	come here too, and must not be refused.
  * @close: undo @open
+ * @spoils_stopped: a counter that @program has stopped may not keep its value
  */
 struct xpmu_ops {
 	void (*reset)(const struct xpmu_unit *unit);
@@ -79,6 +79,7 @@ struct xpmu_ops {
 	bool (*forward)(struct perf_event *event);
 	int (*open)(struct perf_event *event, struct xpmu_reason *reason);
 	void (*close)(struct perf_event *event);
+	bool spoils_stopped;
 };
 
 /**

@@ -65,7 +65,7 @@ static __always_inline void xpmu_program(struct xpmu_cpu *cpu, u32 running)
 
 	if (config | value | toggled) {
 		plan->new_config &= ~running;
-		if (cpu->ops->rest)
+		if (cpu->ops->spoils_stopped)
 			plan->new_value |= toggled;
 		plan->new_value &= ~running;
 		cpu->started = running;

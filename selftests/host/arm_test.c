@@ -246,7 +246,7 @@ TEST(arm11_idle_counters_cannot_interrupt_and_are_reloaded)
 
 	arm_model.count[0] += 12345;
 	run.plan.running = ARMV6_COUNTERS;
-	armv6_program(&run.plan, 0, 0, BIT(ARMV6_CCNT) | BIT(ARMV6_PMN0));
+	armv6_program(&run.plan, 0, BIT(ARMV6_CCNT), BIT(ARMV6_CCNT) | BIT(ARMV6_PMN0));
 	EXPECT_EQ(arm_model.count[0], run.plan.value[ARMV6_CCNT]);
 	EXPECT_EQ(arm_model.type[1], 0x11U);
 }

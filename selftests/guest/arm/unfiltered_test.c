@@ -109,6 +109,22 @@ TEST(counter_gains_nothing_while_its_event_is_off)
 	}
 }
 
+/* At each tick, perf adds the leader and takes it off again. */
+TEST(starved_group_gains_nothing)
+{
+	int leader = event_open(CYCLES(), NO_GROUP), counters = general_counters();
+	uint64_t before;
+
+	ASSERT_GE(event_open(INSTRUCTIONS(), leader), 0);
+	for (int i = 0; i < counters; i++)
+		ASSERT_GE(event_open(BRANCHES(.pinned = 1), NO_GROUP), 0);
+
+	before = event_count(leader);
+	spin(50 * MILLION);
+	EXPECT_GT(before, 0U);
+	EXPECT_EQ(event_count(leader), before);
+}
+
 TEST(multiplexed_events_scale)
 {
 	int fds[10];

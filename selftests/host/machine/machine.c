@@ -240,7 +240,7 @@ void machine_boot(const struct hardware *hardware, u64 seed,
 	};
 	ops = (struct xpmu_ops){
 		reset, pause, resume, hardware->rests ? rest : NULL, program, read, ack,
-		.sample = judge,
+		.sample = judge, .spoils_stopped = hardware->rests,
 	};
 
 	machine_xpmu = (struct xpmu){ .ops = &ops, .cpu = &cpu };
