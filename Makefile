@@ -16,7 +16,7 @@ PACKAGES := scripts/install-packages.sh
 
 include tools/build.mk
 
-.PHONY: demo run bench board check test test-debug install-kernel uninstall-kernel clean help
+.PHONY: demo run bench board check test test-debug test-faults install-kernel uninstall-kernel clean help
 .DEFAULT_GOAL := all
 
 demo: XPMU_CMD := demo.sh
@@ -36,7 +36,7 @@ board:
 	@$(RIG) board
 
 test-debug: XPMU_DEBUG := 1
-check test test-debug:
+check test test-debug test-faults:
 	@$(PACKAGES) kernel tools armv6 armv7 ppc32 ppc64le x86_64 tests
 	@$(RIG) $@
 
@@ -55,6 +55,7 @@ help:
 	@echo 'make demo            boot ARMv7; run perf stat and perf record on xpmu'
 	@echo 'make test            run every test; ONLY=text picks suites by name'
 	@echo 'make test-debug      run the guest tests on kernels with lockdep, KASAN and the like'
+	@echo 'make test-faults     plant small faults, and see that a test catches each'
 	@echo 'make check           the quick part: host tests and linters'
 	@echo 'make -s run          boot a guest: TARGET CPU DRIVER SMP APPEND FILES CMD KDIR DTB TIMEOUT DEBUG'
 	@echo 'make bench           compare the cost of xpmu and of the stock drivers; TARGET picks one'

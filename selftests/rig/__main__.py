@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The Makefile's way in: python3 -m rig run|bench|board|check|test|test-debug."""
+"""The Makefile's way in: python3 -m rig TARGET."""
 import signal
 import sys
 
@@ -7,7 +7,8 @@ from . import bench, board, run, suites
 from .steps import RigError, say
 
 ACTIONS = {"run": run.main, "bench": bench.main, "board": board.main, "check": suites.check,
-           "test": suites.test, "test-debug": suites.test_debug}
+           "test": suites.test, "test-debug": suites.test_debug,
+           "test-faults": suites.test_faults}
 
 if len(sys.argv) != 2 or sys.argv[1] not in ACTIONS:
     sys.exit(f"usage: python3 -m rig {'|'.join(ACTIONS)}")

@@ -35,6 +35,8 @@ class Guest:
     append: str = ""
     files: tuple[Path, ...] = ()
     kdir: Path | None = None
+    # A folder from kernel.images(), to boot in place of this checkout's kernel
+    images: Path | None = None
     dtb: Path | None = None
     # Edits to the device tree's PMU node: each is the type, name and values for fdtput.
     pmu_node: tuple[str, ...] = ()
@@ -118,7 +120,7 @@ def _device_tree(guest: Guest, images: Path, work: Path) -> Path:
 
 def _command_line(guest: Guest, seconds: int, work: Path) -> Command:
     root = initramfs.build(guest.target, guest.command, list(guest.files), work)
-    images = kernel.images(guest.target, guest.kdir, guest.debug)
+    images = guest.images or kernel.images(guest.target, guest.kdir, guest.debug)
     # The console shows the kernel only if it dies; `init` prints its log at the end.
     parameters = [f"console={guest.target.console}", "loglevel=1", "oops=panic", "panic=-1",
                   "norandmaps", *guest.target.machine(guest.cpu).parameters,

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
-"""`make check`, `make test` and `make test-debug`: what they run, and their report."""
+"""`make check`, `make test` and their kin: what they run, and their report."""
 import os
+import tempfile
 import textwrap
 import time
 from collections import Counter
@@ -8,9 +9,10 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
-from . import (arm, bench_suites, defconfigs, host, hostile, initramfs, kernel, lint, powerpc,
-               qemu_build, scarcity, x86)
+from . import (arm, bench_suites, defconfigs, faults, host, hostile, initramfs, kernel, lint,
+               powerpc, qemu_build, scarcity, x86)
 from .guest import DRIVERS, Guest
 from .kselftests import Runs, run_programs
 from .outcome import Outcome, Verdict, judge
@@ -26,7 +28,7 @@ DEBUGGED = ARMV6
 
 def _host() -> dict[str, Suite]:
     suites: dict[str, Suite] = {"host": host.c_tests, "tables": host.check_tables,
-                                "fuzz": host.fuzz}
+                                "fuzz": host.fuzz, "faults/list": faults.check_list}
     for file in sorted(TOP.glob("selftests/system/host_*.py")):
         suites[f"system/{file.stem}"] = partial(host.python_tests, file)
     return suites
@@ -145,3 +147,8 @@ def test_debug() -> int:
     totals = _run_all(scarcity.suites() | _debug(*TARGETS.values()) | _system(),
                       len(os.sched_getaffinity(0)))
     return _finish(totals + _run_all(_programs(_on_the_hosts_clock("xpmu")), 1))
+
+
+def test_faults() -> int:
+    with tempfile.TemporaryDirectory(prefix="xpmu-") as work:
+        return _finish(_run_all(faults.suites(Path(work)), 1))
