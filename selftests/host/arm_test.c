@@ -232,6 +232,17 @@ TEST_F(arm, unmasked_it_is_caught)
 		EXPECT_GT(misplaced, 0U);
 }
 
+TEST(armv7_starts_and_stops_single_counters)
+{
+	static const struct backend pmuv2 = BACKEND("cortex-a7", armv7, armv7_program);
+
+	boot(&pmuv2);
+	for (u32 counters = run.unit.counters; counters; counters--) {
+		schedule(counters, 0x10, true);
+		ASSERT_EQ(arm_model.started, counters);
+	}
+}
+
 TEST(arm11_idle_counters_cannot_interrupt_and_are_reloaded)
 {
 	static const struct backend arm11 = BACKEND("arm1176", armv6, armv6_program);

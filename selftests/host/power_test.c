@@ -301,6 +301,20 @@ TEST(alert_comes_at_bit_31_and_keeps_the_sampling_registers)
 	EXPECT_FALSE(model_alerts() || model.in_use || model.siar);
 }
 
+TEST(each_counter_alerts_on_its_own)
+{
+	static const u64 codes[] = { 0x1001e, 0x2001e, 0x3001e, 0x4001e, 0x500fa, 0x600f4 };
+	struct event events[1];
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(codes); i++) {
+		boot("power9", MODEL_POWER9);
+		open_event(events, RAW(codes[i]));
+		ASSERT_TRUE(schedule(events, 1, BIT(31) - 1));
+		EXPECT_EQ(model_run(IN_USER, 100), 1U);
+		EXPECT_EQ(ppc_ack(), BIT(i));
+	}
+}
+
 TEST(alert_that_a_pause_withdrew_is_replayed)
 {
 	struct event events[1];

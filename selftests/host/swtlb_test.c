@@ -103,6 +103,7 @@ TEST(overflow_outlasts_a_pause_before_its_interrupt)
 
 	swtlb_pause(&counters);
 	EXPECT_EQ(swtlb_ack(&counters), 1U);
+	EXPECT_EQ(swtlb_ack(&counters), 0U);
 	EXPECT_EQ(swtlb_read(&counters, 0), 3U);
 	EXPECT_EQ(swtlb_miss_of(&counters, 0)->ip, 2U);
 }
