@@ -5,6 +5,7 @@
 
 #ifdef __KERNEL__
 #include <linux/lockdep.h>
+#include <linux/percpu.h>
 #include <asm/barrier.h>
 #include <asm/cp15.h>
 
