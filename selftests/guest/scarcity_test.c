@@ -16,7 +16,7 @@
 
 /* What became of an action while each of its allocations failed */
 struct fates {
-	int refused, explained, other_errors;
+	int allocations, refused, explained, other_errors;
 };
 
 /* The log counts repeats in one line. */
@@ -54,6 +54,7 @@ static struct fates starve(int (*action)(int), int argument)
 		MUST(pread(countdown, left, sizeof(left), 0) > 0 && write(countdown, "0", 1) == 1);
 
 		failed = left[0] == '0';
+		fates.allocations += failed;
 		fates.refused += result == -ENOMEM;
 		fates.other_errors += result && (result != -ENOMEM || !failed);
 	}
@@ -139,8 +140,9 @@ TEST(inheriting_fails_cleanly)
 	ASSERT_GE(event_open(EVENT(.inherit = 1), leader), 0);
 	fates = starve(fork_and_reap, 0);
 
-	/* Each event has perf's allocation, and ours. */
-	EXPECT_GE(fates.refused, bare.refused + 4);
+	/* Each event has perf's allocation, and ours; if ours fails, perf tries once more. */
+	EXPECT_GE(fates.allocations, bare.allocations + 4);
+	EXPECT_GT(fates.refused, bare.refused);
 	EXPECT_EQ(fates.other_errors, 0);
 	EXPECT_EQ(events_open(), 2);
 	EXPECT_TRUE(still_counts(leader));
