@@ -5,7 +5,8 @@
 TARGET := armv7
 
 # The rig gets these as they were typed: make must not expand a $ in CMD.
-RIG_VARIABLES := TARGET CPU DRIVER SMP APPEND FILES CMD KDIR DTB TIMEOUT DEBUG ONLY CROSS_COMPILE
+RIG_VARIABLES := TARGET CPU DRIVER SMP APPEND FILES CMD KDIR DTB TIMEOUT DEBUG ONLY OPERATIONS \
+		 CROSS_COMPILE
 typed = $(if $(filter environment,$(origin $(1))),,$(value $(1)))
 $(foreach name,$(RIG_VARIABLES),$(eval export XPMU_$(name) := $$(call typed,$(name))))
 unexport $(RIG_VARIABLES)

@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """The guests in which xpmu meets random operations, and a user who is after kernel addresses."""
+import os
+
 from .guest import Guest, Pmu
 from .kselftests import Runs
 from .targets import ARMV6, ARMV7, PPC32, PPC64LE, X86_64
@@ -15,7 +17,7 @@ STRESSED = [
     # With a thread for each CPU, QEMU can run an INT3 that code patching has since removed.
     Guest(X86_64, "westmere", smp=4, hyperthreads=True, smp_icount=True),
 ]
-OPERATIONS = 6000
+OPERATIONS = os.environ.get("XPMU_OPERATIONS") or "6000"
 
 # Their interrupts come late enough for a system call to begin.
 SKIDDING = [

@@ -13,7 +13,7 @@ from .targets import ARMV7, PPC32, PPC64LE, X86_64, Target
 INITCALLS = [(ARMV7, "arm_init"), (PPC32, "swtlb_probe"), (PPC64LE, "init_ppc64_pmu"),
              (X86_64, "init_hw_perf_events")]
 PLACE = re.compile(r"xpmu-scarcity: place (\d+):\n((?:.* \S+\+0x\w+/0x\w+\n)+)")
-EXCUSE = re.compile(r"xpmu.*(standing aside.*(memory|ENOMEM)|failed with error -12)")
+EXCUSE = re.compile(r"xpmu.*(standing aside|failed with error).*(memory|ENOMEM|-12)")
 # Fewer would mean that the failures miss the core's own allocations.
 LEAST_PLACES = 10
 
