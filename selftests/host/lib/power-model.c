@@ -191,10 +191,12 @@ u64 ppc_read(unsigned int reg)
 
 void ppc_write(unsigned int reg, u64 value)
 {
+	/* It would count on from the new value at once. */
+	if (model.in_use && reg - PPC_PMC1 < 6 && !mmcr0_has(FC))
+		abort();
+
 	if (reg == PPC_MMCR0)
 		model.mmcr0 = value;
-	else if (model.in_use && reg - PPC_PMC1 < 6 && !mmcr0_has(FC))
-		abort();	/* it would count on from the new value at once */
 	else if (reg == PPC_MMCR1)
 		model.mmcr1 = value;
 	else if (reg == PPC_MMCRA)
