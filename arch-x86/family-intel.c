@@ -43,6 +43,14 @@ const struct xpmu_resource xpmu_intel_per_core[INTEL_NR_RESOURCES] = {
 	[INTEL_FRONTEND]	= { "MSR_PEBS_FRONTEND", .shared = true },
 };
 
+const struct xpmu_resource xpmu_intel_per_module[INTEL_NR_RESOURCES] = {
+	[INTEL_LBR_SELECT]	= { "MSR_LBR_SELECT" },
+	[INTEL_OFFCORE_0]	= { "MSR_OFFCORE_RSP_0", .shared = true },
+	[INTEL_OFFCORE_1]	= { "MSR_OFFCORE_RSP_1", .shared = true },
+	[INTEL_LATENCY]		= { "MSR_PEBS_LD_LAT" },
+	[INTEL_FRONTEND]	= { "MSR_PEBS_FRONTEND" },
+};
+
 static const char *cpu_of(const struct xpmu_mapping *m)
 {
 	return m->unit->table->name;

@@ -460,7 +460,7 @@ const struct xpmu_ops xpmu_intel_ops = {
 	.switch_task	= xpmu_lbr_forget,
 	.cpu_up		= xpmu_intel_cpu_up,
 	.cpu_down	= xpmu_intel_cpu_down,
-	.domain		= xpmu_intel_core_of,
+	.domain		= xpmu_intel_l2_of,
 	.open		= xpmu_intel_open,
 	.close		= xpmu_intel_close,
 };

@@ -48,7 +48,7 @@ struct perf_guest_switch_msr *xpmu_intel_guest_msrs(int *nr, void *kvm_pmu);
 /* intel-open.c: the operations that touch no counter */
 void xpmu_intel_cpu_up(struct xpmu *xpmu, unsigned int cpu);
 void xpmu_intel_cpu_down(struct xpmu *xpmu, unsigned int cpu);
-u32 xpmu_intel_core_of(unsigned int cpu);
+u32 xpmu_intel_l2_of(unsigned int cpu);
 int xpmu_intel_open(struct perf_event *event, struct xpmu_reason *reason);
 void xpmu_intel_close(struct perf_event *event);
 

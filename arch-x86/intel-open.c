@@ -24,9 +24,10 @@ void xpmu_intel_cpu_down(struct xpmu *xpmu, unsigned int cpu)
 	note_smt(&xpmu->unit);
 }
 
-u32 xpmu_intel_core_of(unsigned int cpu)
+/* The CPUs that share MSRs share an L2 cache too: a core's threads, or an Atom module's cores. */
+u32 xpmu_intel_l2_of(unsigned int cpu)
 {
-	return topology_physical_package_id(cpu) << 16 | topology_core_id(cpu);
+	return per_cpu_l2c_id(cpu);
 }
 
 static bool uses_lbr(struct perf_event *event)

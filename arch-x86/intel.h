@@ -34,6 +34,7 @@ enum intel_resource {
 
 extern const struct xpmu_resource xpmu_intel_per_thread[INTEL_NR_RESOURCES];
 extern const struct xpmu_resource xpmu_intel_per_core[INTEL_NR_RESOURCES];
+extern const struct xpmu_resource xpmu_intel_per_module[INTEL_NR_RESOURCES];
 
 /* A table's features. Probing takes away those that the machine lacks, */
 #define INTEL_HAS_LBR		BIT(0)

@@ -180,7 +180,7 @@ static const struct intel_model model = {
 static const struct xpmu_table table = {
 	.name		= "silvermont",
 	.source		= "Intel's perfmon list, by xpmu import; "
-			  "maps, MSRs and errata as Linux 6.12 has them",
+			  "maps, MSRs and errata as Linux 6.12 has them; the MSRs' scope from EDK II",
 	.ids		= XPMU_LIST(ids),
 	.events		= XPMU_LIST(events),
 	.pmu_name	= "cpu",
@@ -188,7 +188,7 @@ static const struct xpmu_table table = {
 	.counters	= INTEL_COUNTERS(2),
 	.features	= INTEL_HAS_LBR | INTEL_HAS_PEBS | INTEL_HAS_EVENTING_IP |
 			  INTEL_HAS_ANY_THREAD,
-	.resources	= XPMU_LIST(xpmu_intel_per_thread),
+	.resources	= XPMU_LIST(xpmu_intel_per_module),
 	.detail		= &model,
 	.more_events	= true,
 

@@ -67,4 +67,7 @@ def runs(driver: str, any_arch: list[str]) -> Runs:
         for cpu, tests in SHARING.items():
             guest = replace(default, cpu=cpu, smp=4, hyperthreads=X86_64.machine(cpu).smt)
             found[name(cpu, "sharing")] = guest, [f"threads_test -t {test}" for test in tests]
+        found[name("silvermont", "sharing")] = (
+            replace(default, smp=4, hyperthreads=True, append="xpmu.cpu=silvermont"),
+            ["threads_test -t silvermont_module_shares_the_offcore_msrs"])
     return found

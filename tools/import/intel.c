@@ -314,6 +314,9 @@ static void choose_family(struct draft *draft)
 
 	table->resources.item = is_nehalem ? xpmu_intel_per_core : xpmu_intel_per_thread;
 	table->resources.nr = INTEL_NR_RESOURCES;
+	if (intel->model.extras.nr && !latency)
+		import_note(draft->im, NULL,
+			    ".resources: xpmu_intel_per_module, if this Atom's cores share their offcore MSRs");
 	intel->model.sources = is_nehalem ? INTEL_SOURCES_NEHALEM :
 			       table->family == &xpmu_intel_skylake ? INTEL_SOURCES_SKYLAKE :
 								      INTEL_SOURCES_SANDYBRIDGE;

@@ -60,6 +60,21 @@ TEST(westmere_threads_share_the_latency_threshold_across_hotplug)
 	set_cpu_online(3, 1);
 }
 
+/* QEMU has no modules, so two threads with one L2 cache stand in for one. */
+TEST(silvermont_module_shares_the_offcore_msrs)
+{
+	int first = event_open_cpu(OFFCORE(0x10001), 0);
+	int second = event_open_cpu(OFFCORE(0x10002), 1);
+	int third = event_open_cpu(OFFCORE(0x10004), 0);
+	int other_module = event_open_cpu(OFFCORE(0x10004), 2);
+
+	EXPECT_TRUE(runs(second, 1) && runs(other_module, 2));
+	EXPECT_FALSE(runs(third, 0));
+
+	close(second);
+	EXPECT_TRUE(runs(third, 0) && runs(first, 0));
+}
+
 TEST(haswell_threads_have_their_own_offcore_msrs)
 {
 	int fds[4];
