@@ -298,16 +298,17 @@ static noinline void configure(struct intel_cpu *cpu, const struct xpmu_plan *pl
 /*
  * A counter that has overflowed is armed: its next event writes a record, and
  * resets it. That must not happen to one that has been given another value.
+ * PEBS must also be off for a counter while its event select is written.
  */
-static noinline void update_pebs(struct intel_cpu *cpu, const struct xpmu_plan *plan, u32 touched)
+static noinline void disarm(struct intel_cpu *cpu, u32 counters)
 {
-	u32 maybe_armed = cpu->recording & touched & ~cpu->fired;
-	u32 recording = cpu->pebs & plan->running;
+	write_pebs_enable(cpu, cpu->pebs_enable & ~intel_to_global(counters));
+	clear_status(intel_to_global(counters));
+}
 
-	if (maybe_armed) {
-		write_pebs_enable(cpu, cpu->pebs_enable & ~intel_to_global(maybe_armed));
-		clear_status(intel_to_global(maybe_armed));
-	}
+static noinline void update_pebs(struct intel_cpu *cpu, const struct xpmu_plan *plan)
+{
+	u32 recording = cpu->pebs & plan->running;
 
 	/* From now on, a flag that the counter's last event left would pass for that. */
 	if (recording & ~cpu->recording)
@@ -326,10 +327,16 @@ static void intel_program(const struct xpmu_plan *plan, u32 config, u32 value, u
 		cpu->kvm_restores = false;
 		wrmsrl(MSR_IA32_PEBS_ENABLE, cpu->pebs_enable);
 	}
+	if (unlikely(cpu->recording)) {
+		u32 maybe_armed = cpu->recording & (config | ((value | toggled) & ~cpu->fired));
+
+		if (maybe_armed)
+			disarm(cpu, maybe_armed);
+	}
 	if (config)
 		configure(cpu, plan, config);
 	if (unlikely(cpu->recording | (cpu->pebs & plan->running)))
-		update_pebs(cpu, plan, config | value | toggled);
+		update_pebs(cpu, plan);
 
 	while (value) {
 		unsigned int counter = xpmu_pop_bit(&value);
