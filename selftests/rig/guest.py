@@ -5,7 +5,8 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import arm_pmu, initramfs, kernel, qemu
@@ -19,6 +20,7 @@ DRIVERS: dict[str, list[str]] = {"xpmu": [], "stock": ["xpmu.enable=0"]}
 ALL_DRIVERS = DRIVERS | {"null": ["xpmu.null=1"]}
 SHELL_SECONDS = 24 * 3600
 TIMED_OUT = (124, -9)
+DEBUG_PATIENCE = 4
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,10 @@ class Result:
         lines = self.kernel_log.splitlines()
         first = next((i for i, line in enumerate(lines) if KERNEL_TROUBLE.search(line)), -30)
         return "\n".join([self.fault, *lines[first:][:80]])
+
+
+# If set, it gets the result of each boot.
+RESULTS: ContextVar[list[Result]] = ContextVar("results")
 
 
 def _check(guest: Guest) -> None:
@@ -172,10 +178,15 @@ def boot(guest: Guest, on_output: Callable[[bytes], object]) -> Result:
         fault = f"the guest timed out after {seconds} s"
     elif console.tainted is None and emulator.returncode:
         fault = f"QEMU failed: {complaints.strip()}"
-    return Result(console.status, fault, console.kernel_log)
+    result = Result(console.status, fault, console.kernel_log)
+    RESULTS.get([]).append(result)
+    return result
 
 
 def capture(guest: Guest) -> tuple[str, Result]:
+    """For tests, whose time limits are those of a production kernel."""
+    if guest.debug:
+        guest = replace(guest, timeout=guest.timeout * DEBUG_PATIENCE)
     output = bytearray()
     result = boot(guest, output.extend)
     return output.decode(errors="replace"), result

@@ -18,15 +18,19 @@ DEBUG_DIFFERENCES = TOP / "selftests/debug-differences.txt"
 Runs = dict[str, tuple[Guest, list[str]]]
 
 
-def _listed(guest: Guest, *files: Path) -> set[str]:
+def _listed(guest: Guest | None, *files: Path) -> set[str]:
     rows = [line.partition("#")[0].split() for file in files
             for line in file.read_text().splitlines()]
-    names = {guest.cpu, guest.target.name, f"{guest.target.name}/{guest.driver}"}
-    return {row[0] for row in rows if row and (len(row) == 1 or names & set(row[1:]))}
+    names = [guest.cpu, guest.target.name, f"{guest.target.name}/{guest.driver}"] if guest else []
+    return {row[0] for row in rows if row and (len(row) == 1 or set(names) & set(row[1:]))}
 
 
 def expected_failures(guest: Guest) -> set[str]:
     return _listed(guest, QEMU_DIFFERENCES, *[STOCK_DIFFERENCES] * (guest.driver == "stock"))
+
+
+def is_judged_on_debug_kernels(test: str, guest: Guest | None = None) -> bool:
+    return not any(fnmatch(test, pattern) for pattern in _listed(guest, DEBUG_DIFFERENCES))
 
 
 def against_list(outcome: Outcome, failures: set[str]) -> Outcome:
@@ -62,9 +66,8 @@ def run_programs(guest: Guest, programs: list[str]) -> list[Outcome]:
         outcomes += from_tap(program.split()[0], part[1] if part else "", status)
 
     failures = expected_failures(guest)
-    unjudged = _listed(guest, DEBUG_DIFFERENCES) if guest.debug else set()
     return [against_list(outcome, failures) for outcome in outcomes
-            if not any(fnmatch(outcome.name, pattern) for pattern in unjudged)] + [
+            if not guest.debug or is_judged_on_debug_kernels(outcome.name, guest)] + [
         judge("driver is the one asked for", output.startswith(f"driver={guest.driver}\n")),
         *_judge_self_test(guest, result.kernel_log),
         judge("kernel is healthy", not result.fault, result.report())]

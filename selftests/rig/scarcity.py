@@ -1,14 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Fail each allocation of a backend's probe in turn, one in each boot of a debug kernel."""
+"""Fail each allocation in turn, on a debug kernel. For a backend's probe, each takes a boot."""
 import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from .guest import Guest, Result, capture
+from .kselftests import Runs
 from .outcome import Outcome, judge
 from .steps import TOP
-from .targets import ARMV7, PPC32, PPC64LE, X86_64, Target
+from .targets import ARMV7, PPC32, PPC64LE, TARGETS, X86_64, Target
 
 INITCALLS = [(ARMV7, "arm_init"), (PPC32, "swtlb_probe"), (PPC64LE, "init_ppc64_pmu"),
              (X86_64, "init_hw_perf_events")]
@@ -59,6 +60,11 @@ def _starve(target: Target, initcall: str) -> list[Outcome]:
                               _places(result.kernel_log) == {frames: place} and
                               _coped(target, output, result), output + result.report()))
     return outcomes
+
+
+def runs() -> Runs:
+    return {f"{target.name}/scarcity/events": (Guest(target, target.default_cpu), ["scarcity_test"])
+            for target in TARGETS.values()}
 
 
 def suites() -> dict[str, Callable[[], list[Outcome]]]:

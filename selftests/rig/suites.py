@@ -7,17 +7,16 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from . import (arm, bench_suites, defconfigs, faults, host, hostile, initramfs, kernel, lint,
-               powerpc, qemu_build, scarcity, x86)
+from . import (arm, bench_suites, debug, defconfigs, faults, host, hostile, initramfs, kernel,
+               lint, powerpc, qemu_build, scarcity, x86)
 from .guest import DRIVERS, Guest
 from .kselftests import Runs, run_programs
 from .outcome import Outcome, Verdict, judge
 from .steps import TOP, RigError
-from .targets import ARMV6, ARMV7, PPC64LE, TARGETS, Target
+from .targets import ARMV6, ARMV7, PPC64LE, TARGETS
 
 Suite = Callable[[], list[Outcome]]
 
@@ -59,15 +58,6 @@ def _system() -> dict[str, Suite]:
             for cpu in powerpc.STOCK_PASSES} | \
         {f"system/{file.stem}": partial(host.python_tests, file)
          for file in sorted(TOP.glob("selftests/system/guest_*.py"))}
-
-
-def _debug(*targets: Target) -> dict[str, Suite]:
-    """xpmu's programs on these targets' debug kernels, and what needs their fault injection."""
-    runs = _runs("xpmu") | {f"{target.name}/scarcity/events":
-                            (Guest(target, target.default_cpu), ["scarcity_test"])
-                            for target in targets}
-    return _programs({f"debug/{name}": (replace(guest, debug=True), programs)
-                      for name, (guest, programs) in runs.items() if guest.target in targets})
 
 
 def _run_suite(suite: Suite) -> tuple[list[Outcome], float]:
@@ -132,7 +122,8 @@ def test() -> int:
         linting = beside.submit(_run_all, _linters(), jobs)
         if not os.environ.get("XPMU_ONLY"):
             _build()
-        suites = bench_suites.suites() | _programs(*map(_runs, DRIVERS)) | _debug(DEBUGGED) | \
+        suites = bench_suites.suites() | _programs(*map(_runs, DRIVERS)) | \
+            _programs(debug.runs(_runs("xpmu") | scarcity.runs(), DEBUGGED)) | \
             _system() | _host() | defconfigs.suites()
         totals = _run_all(suites, jobs) + linting.result()
     # These get the machine to themselves.
@@ -144,9 +135,11 @@ def test_debug() -> int:
     if not os.environ.get("XPMU_ONLY"):
         for target in TARGETS.values():
             kernel.images(target, debug=True)
-    totals = _run_all(scarcity.suites() | _debug(*TARGETS.values()) | _system(),
+    programs = debug.runs(_runs("xpmu") | scarcity.runs(), *TARGETS.values())
+    totals = _run_all(debug.system_suites() | scarcity.suites() | _programs(programs),
                       len(os.sched_getaffinity(0)))
-    return _finish(totals + _run_all(_programs(_on_the_hosts_clock("xpmu")), 1))
+    alone = debug.runs(_on_the_hosts_clock("xpmu"), *TARGETS.values())
+    return _finish(totals + _run_all(_programs(alone), 1))
 
 
 def test_faults() -> int:
