@@ -4,6 +4,7 @@
 
 #define SAMPLES		200
 #define PERIOD_LAPS	150
+#define KERNEL_PERIODS	4
 
 #define EXPECT_ALL_RIGHT(score, at_least) expect_all_right(_metadata, score, at_least)
 
@@ -69,13 +70,20 @@ static struct sampler open_for(const FIXTURE_DATA(course) * self, const struct s
 	return sampler_open(attr);
 }
 
+/* In the kernel, the handler's own events count too, so any one period may skip many steps. */
 static struct score try(const FIXTURE_DATA(course) * self, const struct subject *subject,
 			struct perf_event_attr *attr)
 {
+	int periods = self->course->where == IN_KERNEL ? KERNEL_PERIODS : 1;
 	struct sampler sampler = open_for(self, subject, attr);
 	struct score score;
 
-	course_run_counted(self->course, sampler.fd, SAMPLES * self->period_laps);
+	for (int i = 0; i < periods; i++) {
+		uint64_t period = attr->sample_period + i;
+
+		MUST(!i || !ioctl(sampler.fd, PERF_EVENT_IOC_PERIOD, &period));
+		course_run_counted(self->course, sampler.fd, SAMPLES / periods * self->period_laps);
+	}
 	score = course_score(self->course, &sampler, subject->kinds);
 	sampler_close(&sampler);
 	return score;
