@@ -44,7 +44,8 @@ static __attribute__((__noinline__)) uint64_t count_loop(const struct perf_event
 /* The way in and out cancels, so this is exact. */
 static uint64_t count_rounds(const struct perf_event_attr *attr)
 {
-	/* An edge detector remembers its last cycle: have both begin from the same one. */
+	/* Each CPU's edge detector remembers its last cycle: have both begin from the same one. */
+	pin_to_cpu(0);
 	count_loop(attr, 1);
 	return count_loop(attr, 1 + ROUNDS) - count_loop(attr, 1);
 }
