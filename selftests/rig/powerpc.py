@@ -76,10 +76,12 @@ def _passing(cpu: str, driver: str, files: list[Path]) -> tuple[set[str], str, O
 def compare_drivers(cpu: str) -> list[Outcome]:
     files = [file for file in sorted(programs().iterdir())
              if not file.name.startswith("ebb-") or file.name.removeprefix("ebb-") in EBB_TESTS]
-    stocks, _, stock_health = _passing(cpu, "stock", files)
-    ours, output, health = _passing(cpu, "xpmu", [file for file in files if file.name in stocks])
+    ours, output, health = _passing(cpu, "xpmu", files)
+    # What passes with xpmu needs no second opinion, and one of those takes a minute.
+    stocks, _, stock_health = _passing(cpu, "stock",
+                                       [file for file in files if file.name not in ours])
 
     return [judge(name, name in ours, output.partition(f"@@ {name}\n")[2].partition("@@")[0])
-            for name in sorted(stocks)] + [
-        judge("stock passes as many as it should", len(stocks) >= STOCK_PASSES[cpu],
-              f"{len(stocks)}: {' '.join(sorted(stocks))}"), stock_health, health]
+            for name in sorted(ours | stocks)] + [
+        judge("as many pass as with stock", len(ours) >= STOCK_PASSES[cpu],
+              f"{len(ours)}: {' '.join(sorted(ours))}"), stock_health, health]
