@@ -4,9 +4,10 @@ import re
 import shutil
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from . import kernel, targets
+from . import cache, kernel, targets
 from .outcome import Outcome, judge
 from .steps import TOP, RigError, run
 
@@ -84,11 +85,26 @@ def _mypy() -> str:
                 "selftests/rig"], cwd=TOP)
 
 
+def _remembered(name: str, linter: Callable[[], str], inputs: list[Path]) -> str:
+    """What a slow linter says, or said of the same files with the same packages installed."""
+    def fill(folder: Path) -> None:
+        (folder / "said").write_text(linter())
+
+    packages = run(["dpkg-query", "--show"])
+    return (cache.entry_for(name, [packages, Path(__file__), *inputs], fill) / "said").read_text()
+
+
+_TIDIED = [TOP / name for name in (".clang-tidy", "tools", "selftests/.clang-tidy",
+                                   "selftests/fuzz", "selftests/guest", "selftests/host")]
+_KERNEL_RECIPE = [kernel.INSTALLER, kernel.CONFIGS, kernel.FIXES, Path(kernel.__file__),
+                  Path(targets.__file__)]
+
 LINTERS: dict[str, Callable[[], str]] = {
     "checkpatch": _checkpatch,
-    "sparse-and-W=1": _sparse_and_w1,
+    "sparse-and-W=1": partial(_remembered, "sparse", _sparse_and_w1,
+                              [*_KERNEL_RECIPE, *kernel.sources()]),
     "kernel-doc": _kernel_doc,
-    "clang-tidy": _clang_tidy,
+    "clang-tidy": partial(_remembered, "clang-tidy", _clang_tidy, [*_TIDIED, *kernel.sources()]),
     "mandoc": _mandoc,
     "shellcheck": _shellcheck,
     "flake8": _flake8,
