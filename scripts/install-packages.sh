@@ -12,7 +12,7 @@ qemu_build="dpkg-dev meson ninja-build pkgconf libglib2.0-dev libpixman-1-dev li
 packages_of() {
 	case $1 in
 	kernel)
-		echo gcc git libc6-dev bc bison flex patch perl rsync xz-utils cpio python3 \
+		echo gcc git libc6-dev bc bison flex patch perl rsync xz-utils lz4 cpio python3 \
 			debian-archive-keyring linux-source-6.12
 		;;
 	armv6)
@@ -80,10 +80,13 @@ if ! command -v dpkg-query >/dev/null; then
 	exit 1
 fi
 
+installed=$(dpkg-query --show --showformat='${Package}:${db:Status-Status} ')
 set --
 for package in $wanted; do
-	status=$(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>&1) || true
-	[ "$status" = installed ] || set -- "$@" "$package"
+	case " $installed" in
+	*" $package:installed "*) ;;
+	*) set -- "$@" "$package" ;;
+	esac
 done
 [ $# -gt 0 ] || exit 0
 

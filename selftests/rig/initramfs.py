@@ -115,5 +115,5 @@ def build(target: Target, command: str, files: list[Path], work: Path) -> Path:
 
     # The kernel unpacks concatenated archives one over another.
     parts = [_userland(target) / "root.cpio", selftests(target), work / "run.cpio"]
-    (work / "initramfs").write_bytes(b"".join(part.read_bytes() for part in parts))
+    run(["sh", "-c", 'cat "$@" >"$0"', work / "initramfs", *parts])
     return work / "initramfs"

@@ -15,6 +15,9 @@ TARBALL = Path("/usr/src/linux-source-6.12.tar.xz")
 INSTALLER = TOP / "scripts/install-kernel.sh"
 CONFIGS = TOP / "selftests/rig/configs"
 FIXES = TOP / "selftests/rig/kernel-fixes"
+# A sixth of the compiler's time goes into being able to warn. Only xpmu's warnings are ours.
+HASTE = ("CFLAGS_KERNEL=$(if $(filter drivers/perf/xpmu%,$(obj)),,"
+         "-w -ftrack-macro-expansion=0)")
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,8 @@ class Tree:
     target: Target
     source: Path
     build: Path
+    # For each run of make
+    variables: tuple[str, ...] = ()
 
     def make(self, *goals: str, doing: str = "") -> str:
         command: Command = ["make", "--no-print-directory", "-C", self.source, f"O={self.build}",
@@ -31,7 +36,7 @@ class Tree:
                             # The same sources give the same image, and so the same counts.
                             "KBUILD_BUILD_TIMESTAMP=2025-01-01", "KBUILD_BUILD_VERSION=1",
                             "KBUILD_BUILD_USER=xpmu", "KBUILD_BUILD_HOST=rig"]
-        return run(command + list(goals), doing)
+        return run([*command, *self.variables, *goals], doing)
 
 
 def release() -> str:
@@ -81,9 +86,10 @@ def _configure(tree: Tree, flavour: str) -> None:
     tree.make("olddefconfig")
 
     # Kconfig silently drops an option whose dependencies are not met.
-    wanted = {line.partition("=")[0]: line for fragment in fragments
-              for line in fragment.read_text().splitlines() if line.startswith("CONFIG_")}
-    if dropped := set(wanted.values()) - set(config.read_text().splitlines()):
+    last_word = {match[1]: match[0] for fragment in fragments for match in
+                 re.finditer(r"^(?:# )?(CONFIG_\w+).*", fragment.read_text(), re.MULTILINE)}
+    wanted = {line for line in last_word.values() if not line.startswith("#")}
+    if dropped := wanted - set(config.read_text().splitlines()):
         raise RigError(f"the kernel did not take {', '.join(sorted(dropped))}")
     stamp.write_text(key)
 
@@ -120,7 +126,8 @@ def configured(target: Target, kdir: Path | None = None, flavour: str = "") -> I
         home = cache.entry("own-tree", cache.digest(str(kdir)), lambda folder: None)
     else:
         home = source().parent
-    tree = Tree(target, kdir or source(), home / f"{target.name}-{flavour}".rstrip("-"))
+    tree = Tree(target, kdir or source(), home / f"{target.name}-{flavour}".rstrip("-"),
+                () if flavour == "lint" else (HASTE,))
 
     with cache.locked("kbuild"):
         if kdir and _has_been_built_in(kdir):
