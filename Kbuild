@@ -18,9 +18,10 @@ xpmu-$(CONFIG_XPMU_ARM) += $(call xpmu-objects,events/arm/*) \
 			   $(addprefix arch-armv7/, family.o family-armv6.o armv6-counters.o \
 						    armv7-counters.o irq.o probe.o secure.o)
 xpmu-$(CONFIG_XPMU_PPC) += $(call xpmu-objects,events/ppc/*) \
-			   $(addprefix arch-ppc/, family.o family-isa207.o family-power4.o \
-						  family-power5.o family-power5-events.o \
-						  branches.o counters.o ebb.o probe.o samples.o)
+			   $(addprefix arch-ppc/, family.o family-isa207.o family-isa207-mmcr.o \
+						  family-power4.o family-power5.o \
+						  family-power5-events.o branches.o counters.o \
+						  ebb.o probe.o samples.o)
 xpmu-$(CONFIG_XPMU_SWTLB) += $(call xpmu-objects,events/ppc32/*) arch-ppc/family-swtlb.o \
 			     $(call xpmu-objects,arch-ppc/swtlb-*)
 xpmu-$(CONFIG_XPMU_X86) += $(call xpmu-objects,events/x86/*) \

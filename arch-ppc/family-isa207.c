@@ -1,49 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The PMU of Power ISA 2.07, 3.0 and 3.1. The raw codes are Linux's, and the
- * register layouts are as its arch/powerpc/perf documents them.
+ * What an event claims of the PMU of Power ISA 2.07, 3.0 and 3.1. The register
+ * layouts are as Linux's arch/powerpc/perf documents them.
  */
 #include "core/names.h"
-#include "isa207.h"
+#include "isa207-code.h"
 
-/* A raw code's fields on all three. The top four bits ask for things, and select nothing. */
-#define SELECTOR	GENMASK_ULL(7, 0)
-#define MARKED		BIT_ULL(8)
-#define UNIT		GENMASK_ULL(15, 12)
-#define PMC		GENMASK_ULL(19, 16)
-#define L1_QUALIFIER	GENMASK_ULL(21, 20)
-#define SAMPLE_MODE	GENMASK_ULL(28, 24)
-#define THRESH_SEL	GENMASK_ULL(31, 29)
-#define THRESH_STOP	GENMASK_ULL(35, 32)
-#define THRESH_START	GENMASK_ULL(39, 36)
-#define THRESH_SPAN	(THRESH_START | THRESH_STOP)
-#define EBB_FILTER	GENMASK_ULL(61, 60)
-#define EBB_BRANCHES	BIT_ULL(62)
-#define EBB		BIT_ULL(63)
-#define REQUESTS	GENMASK_ULL(63, 60)
-
-/* POWER8 and POWER9 */
-#define CACHE_SEL	GENMASK_ULL(23, 20)
-#define THRESH_CMP	GENMASK_ULL(49, 40)
-#define P8_COMBINE	BIT_ULL(11)
-#define P8_QUALIFIED	BIT_ULL(22)
-#define P9_SDAR_MODE	GENMASK_ULL(51, 50)
-/* POWER9 and POWER10 */
-#define COMBINE		GENMASK_ULL(11, 10)
-/* POWER10 */
-#define RADIX_SCOPE	BIT_ULL(9)
-#define P10_SDAR_MODE	GENMASK_ULL(23, 22)
-#define L2L3_SEL	GENMASK_ULL(44, 40)
-#define DATA_SOURCE	GENMASK_ULL(59, 45)
 #define MOST_THRESHOLD	(0xffULL << 10)
-
-/* An option's config is its code, with the excluded levels in the place of REQUESTS. */
-#define EXCLUDED_SHIFT	60
-
-/* In MMCRA: the address of a TLB miss, or of a cache miss. */
-#define SDAR_MODE_SHIFT	42
-#define SDAR_TLB	1ULL
-#define SDAR_CACHE	2ULL
 
 const struct xpmu_resource isa207_resources[ISA207_NR_RESOURCES] = {
 	[ISA207_L1_QUALIFIER]	= { .name = "cache_sel" },
@@ -324,88 +287,6 @@ static int decode(struct xpmu_mapping *m, u64 code)
 	return isa >= 300 ? offer_power9(m, option, code) : offer_power8(m, option, code);
 }
 
-/*
- * MMCR2 has nine bits for each counter, from the top down. They freeze it
- *
- *      8            7        6-4    3       2
- * | supervisor | problem |      | wait | hypervisor |
- */
-static inline u64 freeze_bits(const struct xpmu_unit *unit, unsigned int excluded)
-{
-	u64 kernel = ppc_kernel_is_hypervisor(unit) ? BIT(2) : BIT(8);
-
-	return (excluded & XPMU_USER ? BIT(7) : 0) | (excluded & XPMU_KERNEL ? kernel : 0) |
-	       (excluded & XPMU_HV ? BIT(2) : 0) | (excluded & XPMU_IDLE ? BIT(3) : 0);
-}
-
-#define PMC4_FROZEN	((BIT_ULL(8) | BIT_ULL(7) | BIT_ULL(2)) << 28)
-
-/*
- * MMCR1 has, for PMC1 to PMC4 from the top down in each part,
- *
- *    63-48     47-40      39-32      31-0
- * | unit x4 | shared | combine x4 | selector x4 |
- *
- * POWER8's combine bits are single, in 35-32. MMCR3 has 15 bits for each.
- */
-static void select_events(struct ppc_image *image, const struct xpmu_unit *unit,
-			  const u64 *configs, u32 running)
-{
-	unsigned int isa = ppc_family_of(unit)->isa;
-	u64 mmcr1 = 0, mmcr3 = 0;
-
-	/* Unrolled, each field moves with one instruction. */
-#pragma GCC unroll 4
-	for (unsigned int i = 0; i < 4; i++) {
-		u64 config = running & BIT(i) ? configs[i] : 0;
-
-		mmcr1 |= ppc_get(UNIT, config) << (60 - 4 * i) |
-			 ppc_get(SELECTOR, config) << (24 - 8 * i) |
-			 (isa >= 300 ? ppc_get(COMBINE, config) << (38 - 2 * i) :
-				       ppc_get(P8_COMBINE, config) << (35 - i));
-		if (isa >= 310)
-			mmcr3 |= ppc_get(DATA_SOURCE, config) << (49 - 15 * i);
-	}
-	image->mmcr[PPC_MMCR1] |= mmcr1;
-	image->mmcr[PPC_MMCR3] |= mmcr3;
-}
-
-static void filter_events(struct ppc_image *image, const struct xpmu_unit *unit,
-			  const u64 *configs, u32 running)
-{
-	for (unsigned int shift = 55; running; running >>= 1, shift -= 9) {
-		unsigned int excluded = *configs++ >> EXCLUDED_SHIFT;
-
-		if (excluded && running & 1)
-			image->mmcr[PPC_MMCR2] |= freeze_bits(unit, excluded) << shift;
-	}
-}
-
-static void finish(struct ppc_image *image, const struct xpmu_unit *unit,
-		   const struct xpmu_plan *plan, u32 running)
-{
-	u64 sdar_mode = ppc_family_of(unit)->isa >= 300 ? SDAR_CACHE : SDAR_TLB;
-	const struct xpmu_claims *claims = &plan->claims;
-	/* Its selector picks the others' bank, even while its own event is throttled. */
-	u32 relied_on = claims->needs & BIT(ISA207_L2L3_ON_PMC4) ? PPC_PMC(4) : 0;
-	u32 in_force = ppc_in_force(plan, running);
-
-	select_events(image, unit, plan->config, running | relied_on);
-	filter_events(image, unit, plan->config, running);
-	if (unlikely(relied_on & ~running))
-		image->mmcr[PPC_MMCR2] |= PMC4_FROZEN;
-	if (!(in_force & BIT(ISA207_SDAR_MODE)))
-		image->mmcr[PPC_MMCRA] |= sdar_mode << SDAR_MODE_SHIFT;
-	if (!(running & PPC_PMCS(5, 6)))
-		image->mmcr[PPC_MMCR0] |= PPC_FC56;
-
-	image->user_owned = claims->held & BIT(ISA207_OWNER) && claims->value[ISA207_OWNER];
-	image->branches = in_force & BIT(ISA207_BRANCH_FILTER);
-	/* Before POWER10 the history cannot be turned off, and the bit means something else. */
-	if (image->branches && ppc_family_of(unit)->isa >= 310)
-		image->mmcr[PPC_MMCRA] &= ~PPC_BHRB_DISABLE;
-}
-
 /* "event" spans most of the others, and comes first so that sysfs uses it alone. */
 #define SHARED_FORMAT(event_bits)				\
 	[0] = { "event", GENMASK_ULL((event_bits) - 1, 0), 0 },	\
@@ -459,7 +340,7 @@ static const struct xpmu_field power10_format[] = {
 		.decode		= decode,						\
 		__VA_ARGS__								\
 	},										\
-	.finish	= finish
+	.finish	= isa207_finish
 
 #define ISA207_MMCRS	(BIT(PPC_MMCR0) | BIT(PPC_MMCR1) | BIT(PPC_MMCR2) | BIT(PPC_MMCRA))
 
