@@ -12,8 +12,9 @@ from .outcome import Outcome, judge
 from .steps import TOP
 from .targets import Target
 
-# These are about the make targets, and boot the kernels that a user's own command would.
-BY_MAKE = ("guest_porting", "guest_run")
+# The first is about the emulator, and boots only the stock driver. The others are about the make
+# targets, and boot the kernels that a user's own command would.
+LEFT_OUT = ("guest_arm_models", "guest_porting", "guest_run")
 
 
 def runs(plain: Runs, *targets: Target) -> Runs:
@@ -36,4 +37,5 @@ def _system_tests(file: Path) -> list[Outcome]:
 
 def system_suites() -> dict[str, Callable[[], list[Outcome]]]:
     return {f"debug/system/{file.stem}": partial(_system_tests, file)
-            for file in sorted(TOP.glob("selftests/system/guest_*.py")) if file.stem not in BY_MAKE}
+            for file in sorted(TOP.glob("selftests/system/guest_*.py"))
+            if file.stem not in LEFT_OUT}

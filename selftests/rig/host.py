@@ -86,7 +86,8 @@ def _cases(suite: unittest.TestSuite) -> Iterator[unittest.TestCase]:
 def python_tests(file: Path) -> list[Outcome]:
     outcomes = []
     for case in _cases(unittest.TestLoader().loadTestsFromName(f"system.{file.stem}")):
-        name, report = case.id().rpartition(".")[2].removeprefix("test_"), io.StringIO()
+        kind, method = case.id().split(".")[-2:]
+        name, report = f"{kind}.{method.removeprefix('test_')}", io.StringIO()
         result = unittest.TextTestRunner(report).run(unittest.TestSuite([case]))
         if result.skipped:
             outcomes.append(Outcome(name, Verdict.SKIPPED, result.skipped[0][1]))
