@@ -96,5 +96,9 @@ exec 9</var/lib/apt
 flock 9
 # One broken source that we do not use must not stop us; the install decides.
 as_root apt-get -qq update >&2 || true
+if ! apt-cache show linux-source-6.12 >/dev/null 2>&1; then
+	echo "xpmu: APT has no linux-source-6.12; add bookworm-security to its sources" >&2
+	exit 1
+fi
 as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 \
 	-o Dpkg::Use-Pty=0 install --no-install-recommends "$@" >&2 </dev/null
