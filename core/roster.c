@@ -49,11 +49,38 @@ void xpmu_record_blame(struct xpmu_record *record, enum xpmu_verdict verdict,
 	raw_spin_unlock_irqrestore(&blame_lock, flags);
 }
 
-static enum state state_of(const struct perf_event *event)
+struct sighting {
+	struct perf_event *event;
+	bool running;
+};
+
+static void collect_if_running(void *data)
+{
+	struct sighting *sighting = data;
+	struct perf_event *event = sighting->event;
+
+	sighting->running = event->state == PERF_EVENT_STATE_ACTIVE &&
+			    event->oncpu == smp_processor_id();
+	if (sighting->running)
+		event->pmu->read(event);
+}
+
+/* perf marks an event active before it tries to add it, so only that CPU can tell. */
+static bool is_running(struct perf_event *event)
+{
+	struct sighting sighting = { .event = event };
+	int cpu = READ_ONCE(event->oncpu);
+
+	if (cpu >= 0)
+		smp_call_function_single(cpu, collect_if_running, &sighting, true);
+	return sighting.running;
+}
+
+static enum state state_of(const struct perf_event *event, bool running)
 {
 	enum perf_event_state own = READ_ONCE(event->state), leaders;
 
-	if (own == PERF_EVENT_STATE_ACTIVE)
+	if (running)
 		return COUNTING;
 
 	/* Once out of its group, an event may still point at a leader that is gone. */
@@ -68,25 +95,12 @@ static enum state state_of(const struct perf_event *event)
 	return xpmu_still_starved(event) ? STARVED : WAITING;
 }
 
-static void collect_if_active(void *data)
+static enum past past_of(struct perf_event *event, bool running)
 {
-	struct perf_event *event = data;
-
-	if (event->state == PERF_EVENT_STATE_ACTIVE && event->oncpu == smp_processor_id())
-		event->pmu->read(event);
-}
-
-static enum past past_of(struct perf_event *event)
-{
-	int cpu = READ_ONCE(event->oncpu);
-
-	if (cpu >= 0 && !local64_read(&event->count))
-		smp_call_function_single(cpu, collect_if_active, event, true);
-
 	if (local64_read(&event->count) || atomic64_read(&event->child_count))
 		return COUNTED;
 	/* A torn time is still zero or not. */
-	if (cpu >= 0 || data_race(event->total_time_running) ||
+	if (running || data_race(event->total_time_running) ||
 	    atomic64_read(&event->child_total_time_running))
 		return RAN;
 	/* Likewise. */
@@ -95,21 +109,26 @@ static enum past past_of(struct perf_event *event)
 	return UNUSED;
 }
 
+static void take_in(struct perf_event *event, enum state *state, enum past *past)
+{
+	bool running = is_running(event);
+
+	*state = max(*state, state_of(event, running));
+	*past = max(*past, past_of(event, running));
+}
+
 static void show_progress(struct seq_file *seq, struct xpmu_record *record)
 {
 	struct perf_event *event = record->event, *child;
 	struct xpmu_reason reason;
 	enum xpmu_verdict verdict;
-	enum state state;
-	enum past past;
+	enum state state = OFF;
+	enum past past = UNUSED;
 
 	scoped_guard(mutex, &event->child_mutex) {
-		state = state_of(event);
-		past = past_of(event);
-		list_for_each_entry(child, &event->child_list, child_list) {
-			state = max(state, state_of(child));
-			past = max(past, past_of(child));
-		}
+		take_in(event, &state, &past);
+		list_for_each_entry(child, &event->child_list, child_list)
+			take_in(child, &state, &past);
 	}
 	scoped_guard(raw_spinlock_irqsave, &blame_lock) {
 		verdict = record->verdict;

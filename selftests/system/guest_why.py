@@ -389,6 +389,17 @@ class TwoCpus(Why):
                xpmu why -- perf stat -a -e r11 true"""
         self.assertRegex(self.said, r"\n  r11 \(CPU_CYCLES\): starved on CPU 0: 8 events compete")
 
+    def test_group_being_tried_on_another_cpu_has_not_run(self):
+        """
+        taskset 1 perf stat -C 0 -e r8:D perf stat -i -e '{r3,r3,r3,r3,r3,r3}' \
+            perf bench sched pipe -l 100000000 >/dev/null &
+        until pidof sched-pipe >/dev/null; do sleep 0.1; done
+        taskset 2 cat $(yes /proc/driver/xpmu_events | head -n 1000) |
+            grep 'config=0x3 ' | grep -o 'state=.* past=[a-z]*' | sort -u
+        killall sched-pipe; wait
+        """
+        self.assertEqual(self.said, "state=starved past=waited\nstate=waiting past=waited\n")
+
 
 class Stock(Why):
     options = {"driver": "stock"}
