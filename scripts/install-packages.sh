@@ -52,8 +52,9 @@ packages_of() {
 		echo libjansson-dev
 		;;
 	tests)
+		# The kernel's own configurations sign modules, and so need OpenSSL.
 		echo sparse clang-tidy shellcheck flake8 mypy mandoc clang libclang-rt-dev pkgconf \
-			g++ python3-unicorn
+			g++ python3-unicorn libssl-dev
 		;;
 	*)
 		echo "unknown target '$1'; the rig has: armv6, armv7, ppc32, ppc64le, x86_64" >&2
