@@ -66,6 +66,10 @@ $(BUILD)/libxpmu.so: $(BUILD)/$(SONAME)
 $(BUILD)/xpmu: $(COMMAND_OBJECTS) $(BUILD)/libxpmu.o
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(JANSSON_LIBS)
 
+# The loader finds a library in /usr/local/lib only through its cache, which is root's.
+LDCONFIG ?= $(if $(filter 0,$(shell id -u)),$(wildcard /sbin/ldconfig))
+update_loader_cache = $(if $(DESTDIR),,$(LDCONFIG))
+
 install: all
 	install -D $(BUILD)/xpmu '$(DESTDIR)$(BINDIR)/xpmu'
 	install -D -m 644 tools/xpmu.1 '$(DESTDIR)$(MANDIR)/man1/xpmu.1'
@@ -75,8 +79,10 @@ install: all
 	sed -e 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|' \
 		-e '/dir=/s/ /\\ /g' tools/lib/xpmu.pc.in | \
 		install -D -m 644 /dev/stdin '$(DESTDIR)$(LIBDIR)/pkgconfig/xpmu.pc'
+	-$(update_loader_cache)
 
 uninstall:
 	rm -f '$(DESTDIR)$(BINDIR)/xpmu' '$(DESTDIR)$(MANDIR)/man1/xpmu.1' \
 		'$(DESTDIR)$(INCLUDEDIR)/xpmu.h' '$(DESTDIR)$(LIBDIR)/pkgconfig/xpmu.pc' \
 		$(foreach file,libxpmu.a libxpmu.so $(SONAME),'$(DESTDIR)$(LIBDIR)/$(file)')
+	-$(update_loader_cache)

@@ -29,7 +29,7 @@ def shell(line, check=True):
 def install():
     shutil.copytree(TOP, f"{WORK.name}/clone",
                     ignore=shutil.ignore_patterns(".git", "build", "selftests", "scripts"))
-    return shell(f"make -s -C clone {JOBS} install PREFIX='{PREFIX}'")
+    return shell(f"make -s -C clone {JOBS} install PREFIX='{PREFIX}' LDCONFIG='touch ../ldconfig'")
 
 
 def files_in(folder):
@@ -67,6 +67,11 @@ class MakeInstall(unittest.TestCase):
         exported = re.findall(r" [A-Z] (\w+)@@", shell(f"nm -D '{PREFIX}/lib/libxpmu.so'"))
         archived = re.findall(r" [A-TV-Z] (\w+)", shell(f"nm '{PREFIX}/lib/libxpmu.a'"))
         self.assertEqual((sorted(exported), sorted(archived)), (sorted(declared),) * 2)
+
+    def test_loader_cache_is_updated_unless_staging(self):
+        self.assertTrue(Path(WORK.name, "ldconfig").exists())
+        self.assertEqual(shell("make -s -C clone install uninstall DESTDIR=../staged "
+                               "LDCONFIG='echo updated'"), "")
 
     def test_destdir_and_uninstall(self):
         stage = Path(WORK.name, "stage")
