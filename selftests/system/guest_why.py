@@ -3,11 +3,12 @@
 import re
 
 from rig.guest import Guest, Pmu, capture
-from rig.targets import ARMV7
+from rig.targets import ARMV7, X86_64
 
 from .batch import Batch
 
 SEVEN_ON_SIX = "7 events compete for 6 counters (PMN0 PMN1 PMN2 PMN3 PMN4 PMN5): "
+NO_TURN = "never got its turn: too many events, and too little time to multiplex"
 
 
 class Why(Batch):
@@ -179,8 +180,7 @@ class Zeros(Why):
 
     def test_no_turn(self):
         """xpmu why -- perf stat -e "$(printf 'r8,%.0s' $(seq 60))instructions" true"""
-        self.assertIn("\n  instructions: never got its turn: too many events, "
-                      "and too little time to multiplex\n", self.said)
+        self.assertIn(f"\n  instructions: {NO_TURN}\n", self.said)
 
     def test_task_asleep(self):
         """sleep 9 & sleep 0.1; xpmu why -- perf stat -p $! -e cycles sleep 0.1; kill $!"""
@@ -198,6 +198,34 @@ class Zeros(Why):
     def test_interrupt_reaches_the_command(self):
         """timeout -s INT 1 xpmu why -- perf stat -a -e r3"""
         self.assert_problems("r3 (L1D_CACHE_REFILL): ran and saw nothing")
+
+
+class BeforeAnyRotation(Why):
+    """A plain event comes first, so the driver sees only groups that wait their turn."""
+    # A 32-bit kernel cannot take so long an interval.
+    target, cpu = X86_64, "westmere"
+    prelude = "echo 1000000 >/sys/devices/cpu/perf_event_mux_interval_ms\n"
+    starved = "4 x branches: starved: 5 events compete for 4 counters (PMC0 PMC1 PMC2 PMC3): " \
+              "pinned branches, 4 x branches"
+    waiting = f"3 x branch-misses: {NO_TURN}"
+
+    def test_only_the_group_that_can_never_fit_is_starved(self):
+        """xpmu why -- perf stat -e branches,branches:D -e '{branches,branches,branches,branches}' \
+               -e '{branch-misses,branch-misses,branch-misses}' true"""
+        self.assert_problems(self.starved, self.waiting)
+
+    def test_starved_by_a_pinned_event_of_the_cpu(self):
+        """perf stat -a -e branches:D \
+               xpmu why -- perf stat -e 'branches,{branches,branches,branches,branches}' true"""
+        self.assert_problems(self.starved)
+
+    def test_pinned_events_of_other_tasks_are_not_in_the_way(self):
+        """
+        yes >/dev/null & one=$!; yes >/dev/null &
+        xpmu why -- perf stat -p $one,$! -e branches,branches:D \
+            -e '{branch-misses,branch-misses,branch-misses}' sleep 0.1; kill $one $!
+        """
+        self.assert_problems(self.waiting)
 
 
 class NoProblem(Why):

@@ -27,13 +27,17 @@ struct log_entry {
 enum state { STATE_OFF, STATE_WAITING, STATE_COUNTING, STATE_STARVED, STATE_FAILED };
 enum past { PAST_UNUSED, PAST_WAITED, PAST_RAN, PAST_COUNTED };
 
-/* @attr is neither pinned nor exclusive. The fields from @pid on are known only if @own. */
+/*
+ * @attr is neither pinned nor exclusive. The fields from @pid on are known only if @own.
+ * The roster has no @task: it is 0, unless filled in by whoever saw the event being opened.
+ */
 struct open_event {
 	u64 id;
 	u64 group;
 	char pmu[64];
 	int cpu;
 	bool per_task;
+	pid_t task;
 	int counter;
 	struct perf_event_attr attr;
 	bool pinned;
@@ -72,9 +76,5 @@ const struct xpmu_table *table_of_pmu(const struct xpmu_machine *machine, const 
 /* Append, for example, "cycles:p" or "r8:u (INST_RETIRED)". @table may be NULL. */
 void say_name(struct xpmu_reason *text, const struct xpmu_table *table,
 	      const struct perf_event_attr *attr);
-
-/* Append what keeps @event's group off the counters, if the roster shows anything that does. */
-bool say_obstacle(struct xpmu_reason *text, const struct xpmu_machine *machine,
-		  const struct roster *roster, const struct open_event *event);
 
 #endif /* XPMU_CMD_DRIVER_H */

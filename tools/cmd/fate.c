@@ -3,6 +3,7 @@
 
 #include "core/names.h"
 #include "fate.h"
+#include "obstacle.h"
 #include "trace.h"
 
 #define PARANOID	"/proc/sys/kernel/perf_event_paranoid"
@@ -136,11 +137,10 @@ static void say_never_enabled(struct xpmu_reason *text, const struct perf_event_
 
 /* For an event that has been enabled, but has not run. */
 static enum fate_kind judge_waiting(struct xpmu_reason *text, const struct xpmu_machine *machine,
-				    const struct roster *roster, const struct open_event *event,
-				    pid_t task)
+				    const struct roster *roster, const struct open_event *event)
 {
 	const struct xpmu_pmu *pmu = pmu_named(machine, event->pmu);
-	int cpu = task > 0 ? last_cpu_of(task) : -1;
+	int cpu = event->task > 0 ? last_cpu_of(event->task) : -1;
 	struct xpmu_reason obstacle = {};
 
 	if (cpu >= 0 && !CPU_ISSET(cpu, &pmu->cpus) && !*event->reason) {
@@ -153,7 +153,8 @@ static enum fate_kind judge_waiting(struct xpmu_reason *text, const struct xpmu_
 			 event->cpu, cpu);
 		return FATE_TASK_ELSEWHERE;
 	}
-	if (say_obstacle(&obstacle, machine, roster, event)) {
+	if (say_obstacle(&obstacle, machine, roster, event) ||
+	    (event->past == PAST_WAITED && foresee_obstacle(&obstacle, pmu, roster, event))) {
 		if (event->per_task)
 			xpmu_say(text, "starved: %s", obstacle.text);
 		else
@@ -176,7 +177,7 @@ static enum fate_kind judge_waiting(struct xpmu_reason *text, const struct xpmu_
 
 static enum fate_kind judge(struct xpmu_reason *text, const struct xpmu_machine *machine,
 			    const struct roster *roster, const struct open_event *event,
-			    const struct perf_event_attr *attr, pid_t task)
+			    const struct perf_event_attr *attr)
 {
 	if (event->stranded) {
 		xpmu_say(text, "stopped when an event that it needs left: %s", event->reason);
@@ -198,11 +199,11 @@ static enum fate_kind judge(struct xpmu_reason *text, const struct xpmu_machine 
 		say_never_enabled(text, attr);
 		return FATE_NEVER_ENABLED;
 	}
-	return judge_waiting(text, machine, roster, event, task);
+	return judge_waiting(text, machine, roster, event);
 }
 
 void update_fate(struct fate *fate, const struct xpmu_machine *machine, const struct roster *roster,
-		 const struct open_event *event, const struct perf_event_attr *attr, pid_t task)
+		 const struct open_event *event, const struct perf_event_attr *attr)
 {
 	struct fate now = {};
 
@@ -210,7 +211,7 @@ void update_fate(struct fate *fate, const struct xpmu_machine *machine, const st
 	    event->state != STATE_FAILED)
 		return;
 
-	now.kind = judge(&now.text, machine, roster, event, attr, task);
+	now.kind = judge(&now.text, machine, roster, event, attr);
 	if (now.kind > fate->kind)
 		*fate = now;
 }

@@ -28,9 +28,9 @@ struct fate {
 	struct xpmu_reason text;
 };
 
-/* Go by the roster's line for an event that was opened with @attr, on @task or -1. */
+/* Go by the roster's line for an event that was opened with @attr. */
 void update_fate(struct fate *fate, const struct xpmu_machine *machine, const struct roster *roster,
-		 const struct open_event *event, const struct perf_event_attr *attr, pid_t task);
+		 const struct open_event *event, const struct perf_event_attr *attr);
 
 /* @reason is the driver's, or NULL if it logged none. */
 void say_refusal(struct xpmu_reason *text, const struct xpmu_pmu *pmu,

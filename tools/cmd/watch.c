@@ -110,12 +110,27 @@ static const struct open_event *find_event(const struct roster *roster, u64 id)
 	return NULL;
 }
 
+static struct instance *find_instance(struct watch *watch, u64 id)
+{
+	for (size_t i = 0; id && i < watch->open.nr; i++)
+		if (watch->open.item[i].id == id)
+			return &watch->open.item[i];
+	return NULL;
+}
+
 static void look(struct watch *watch)
 {
 	size_t kept = 0;
 
 	if (!read_roster(&watch->roster))
 		die("cannot read %s: %s", ROSTER_FILE, strerror(errno));
+
+	for (size_t i = 0; i < watch->roster.nr; i++) {
+		const struct instance *instance = find_instance(watch, watch->roster.item[i].id);
+
+		if (instance)
+			watch->roster.item[i].task = instance->task;
+	}
 
 	for (size_t i = 0; i < watch->open.nr; i++) {
 		struct instance *instance = &watch->open.item[i];
@@ -127,7 +142,7 @@ static void look(struct watch *watch)
 			continue;
 		}
 		update_fate(&instance->fate, watch->machine, &watch->roster, event,
-			    &finding->attempt.attr, instance->task);
+			    &finding->attempt.attr);
 		watch->open.item[kept++] = *instance;
 	}
 	watch->open.nr = kept;
@@ -152,14 +167,6 @@ static u64 note_use(struct watch *watch, pid_t thread, u64 fd)
 		if (watch->open.item[i].id == id || watch->open.item[i].group == id)
 			watch->open.item[i].used = true;
 	return id;
-}
-
-static struct instance *find_instance(struct watch *watch, u64 id)
-{
-	for (size_t i = 0; id && i < watch->open.nr; i++)
-		if (watch->open.item[i].id == id)
-			return &watch->open.item[i];
-	return NULL;
 }
 
 static void before_read(struct watch *watch, const struct system_call *call)

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 
+#include "obstacle.h"
 #include "watch.h"
 
 static void print_age(u64 seconds)

@@ -146,19 +146,12 @@ static void correct_unit(struct xpmu_unit *unit, const struct xpmu_pmu *pmu)
 	unit->dead = pmu->dead_counters;
 }
 
-struct xpmu_model *xpmu_open(const char *cpu, struct xpmu_error *error)
+static struct xpmu_model *open_table(const struct xpmu_table *table, const struct xpmu_pmu *pmu,
+				     struct xpmu_error *error)
 {
 	struct xpmu_arena arena = {};
-	const struct xpmu_table *table;
 	struct xpmu_model *model;
-	const struct xpmu_pmu *pmu = NULL;
-	struct xpmu_machine machine;
 
-	if (!cpu) {
-		xpmu_read_machine(&machine);
-		pmu = xpmu_nearest_pmu(&machine);
-	}
-	table = cpu ? xpmu_find_table(cpu, error) : running_table(pmu, error);
 	if (!table || !is_sound(table, error))
 		return NULL;
 
@@ -176,6 +169,22 @@ struct xpmu_model *xpmu_open(const char *cpu, struct xpmu_error *error)
 	xpmu_close(model);
 	xpmu_error_set(error, XPMU_NO_POSITION, "out of memory");
 	return NULL;
+}
+
+struct xpmu_model *xpmu_open_pmu(const struct xpmu_pmu *pmu, struct xpmu_error *error)
+{
+	return open_table(running_table(pmu, error), pmu, error);
+}
+
+struct xpmu_model *xpmu_open(const char *cpu, struct xpmu_error *error)
+{
+	struct xpmu_machine machine;
+
+	if (cpu)
+		return open_table(xpmu_find_table(cpu, error), NULL, error);
+
+	xpmu_read_machine(&machine);
+	return xpmu_open_pmu(xpmu_nearest_pmu(&machine), error);
 }
 
 void xpmu_close(struct xpmu_model *model)

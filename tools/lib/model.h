@@ -6,6 +6,7 @@
 #include "core/map.h"
 #include "arena.h"
 #include "error.h"
+#include "machine.h"
 
 /**
  * struct xpmu_model - a sound table, and its events as perf names them
@@ -28,6 +29,9 @@ struct xpmu_mapped {
 	struct xpmu_request request;
 	struct xpmu_option options[XPMU_MAX_OPTIONS];
 };
+
+/* With the counters that @pmu really has. For NULL, the CPU that the stock driver drives. */
+struct xpmu_model *xpmu_open_pmu(const struct xpmu_pmu *pmu, struct xpmu_error *error);
 
 /* As xpmu_map(). @attr must outlast @mapped; @reason is overwritten. */
 int xpmu_model_map(const struct xpmu_model *model, const struct perf_event_attr *attr,
