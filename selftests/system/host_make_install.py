@@ -73,6 +73,14 @@ class MakeInstall(unittest.TestCase):
         self.assertEqual(shell("make -s -C clone install uninstall DESTDIR=../staged "
                                "LDCONFIG='echo updated'"), "")
 
+    def test_only_root_runs_ldconfig_unasked(self):
+        Path(WORK.name, "id").write_text("#!/bin/sh\necho $USER_ID\n")
+        Path(WORK.name, "id").chmod(0o755)
+        for goal in ("install", "uninstall"):
+            for uid in (0, 1000):
+                steps = shell(f"PATH=$PWD:$PATH USER_ID={uid} make -s -n -C clone {goal}")
+                self.assertEqual("/sbin/ldconfig" in steps.splitlines(), uid == 0, steps)
+
     def test_destdir_and_uninstall(self):
         stage = Path(WORK.name, "stage")
         shell(f"make -s -C clone install PREFIX=/opt DESTDIR={stage}")
