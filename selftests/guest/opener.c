@@ -19,7 +19,9 @@
 #include "lib/system.h"
 #include "lib/work.h"
 
-#define NEVER_COUNTS	0x03
+#define NEVER_COUNTS		0x03
+#define X86_BRANCHES		0xc4
+#define X86_BRANCH_MISSES	0xc5
 
 static int open_plainly(const struct perf_event_attr *attr, int group)
 {
@@ -145,6 +147,24 @@ static void stranded(void)
 	read_and_close(leader);
 }
 
+/* On four counters, the last group waits behind the first, and would fit at its turn. */
+static void waiting_beside_disabled_events(void)
+{
+	int first = open_plainly(RAW(X86_BRANCHES), NO_GROUP);
+	int pinned = open_plainly(RAW(X86_BRANCHES, .pinned = 1), NO_GROUP);
+	int retired = open_plainly(RAW(X86_BRANCHES, .pinned = 1), NO_GROUP);
+	int leader;
+
+	spin(MILLION);
+	event_disable(retired);
+	leader = open_plainly(RAW(X86_BRANCH_MISSES, OFF), NO_GROUP);
+	for (int i = 0; i < 3; i++)
+		MUST(open_plainly(RAW(X86_BRANCH_MISSES, .disabled = !i), leader) >= 0);
+	event_enable(leader);
+	spin(MILLION);
+	MUST(first >= 0 && pinned >= 0);
+}
+
 static const struct {
 	const char *name;
 	void (*run)(void);
@@ -162,6 +182,7 @@ static const struct {
 	{ "just-probing", just_probing },
 	{ "many-refusals", many_refusals },
 	{ "stranded", stranded },
+	{ "waiting-beside-disabled-events", waiting_beside_disabled_events },
 	{ }
 };
 

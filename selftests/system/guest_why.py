@@ -219,6 +219,23 @@ class BeforeAnyRotation(Why):
                xpmu why -- perf stat -e 'branches,{branches,branches,branches,branches}' true"""
         self.assert_problems(self.starved)
 
+    def test_starved_by_a_plain_event_of_the_cpu(self):
+        """perf stat -a -e branches \
+               xpmu why -- perf stat -e 'branches,{branches,branches,branches,branches}' true"""
+        self.assert_problems("4 x branches: starved: 5 events compete for 4 counters "
+                             "(PMC0 PMC1 PMC2 PMC3): 5 x branches")
+
+    def test_only_a_leader_is_called_pinned(self):
+        """xpmu why -- perf stat -e 'branches,{branches,branches}:D' \
+               -e '{branch-misses,branch-misses,branch-misses}' true"""
+        self.assert_problems("3 x branch-misses: starved: 5 events compete for 4 counters "
+                             "(PMC0 PMC1 PMC2 PMC3): pinned branches, branches, 3 x branch-misses")
+
+    def test_disabled_events_are_not_in_the_way(self):
+        """xpmu why -- opener waiting-beside-disabled-events"""
+        self.assertRegex(self.said, rf"\n  3 x rc5 \S+: {NO_TURN}\n")
+        self.assertNotIn("starved", self.said)
+
     def test_pinned_events_of_other_tasks_are_not_in_the_way(self):
         """
         yes >/dev/null & one=$!; yes >/dev/null &
@@ -226,6 +243,22 @@ class BeforeAnyRotation(Why):
             -e '{branch-misses,branch-misses,branch-misses}' sleep 0.1; kill $one $!
         """
         self.assert_problems(self.waiting)
+
+
+class BeforeAnyRotationOnTwoCpus(Why):
+    target, cpu = X86_64, "westmere"
+    options = {"smp": 2}
+    prelude = BeforeAnyRotation.prelude
+
+    def test_starved_on_the_cpu_that_its_task_keeps_to(self):
+        """perf stat -C 0 -e branches:D taskset 1 \
+               xpmu why -- perf stat -e 'branches,{branches,branches,branches,branches}' true"""
+        self.assert_problems(BeforeAnyRotation.starved)
+
+    def test_not_starved_by_a_cpu_that_its_task_keeps_off(self):
+        """perf stat -C 1 -e branches:D taskset 1 \
+               xpmu why -- perf record -e 'branches,{branches,branches,branches,branches}' true"""
+        self.assert_problems(f"4 x branches: {NO_TURN}")
 
 
 class NoProblem(Why):
@@ -421,7 +454,7 @@ class TwoCpus(Why):
         """
         taskset 1 perf stat -C 0 -e r8:D perf stat -i -e '{r3,r3,r3,r3,r3,r3}' \
             perf bench sched pipe -l 100000000 >/dev/null &
-        until pidof sched-pipe >/dev/null; do sleep 0.1; done
+        until pidof sched-pipe >/dev/null || ! kill -0 $!; do sleep 0.1; done
         taskset 2 cat $(yes /proc/driver/xpmu_events | head -n 1000) |
             grep 'config=0x3 ' | grep -o 'state=.* past=[a-z]*' | sort -u
         killall sched-pipe; wait

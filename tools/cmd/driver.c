@@ -144,6 +144,14 @@ bool read_roster(struct roster *roster)
 	return read_lines(ROSTER_FILE, take_roster_line, roster);
 }
 
+const struct xpmu_pmu *pmu_named(const struct xpmu_machine *machine, const char *name)
+{
+	for (unsigned int i = 0; i < machine->nr_pmus; i++)
+		if (!strcmp(machine->pmu[i].name, name))
+			return &machine->pmu[i];
+	return machine->pmu;
+}
+
 const struct xpmu_table *table_of_pmu(const struct xpmu_machine *machine, const char *pmu)
 {
 	for (unsigned int i = 0; i < machine->nr_pmus; i++)

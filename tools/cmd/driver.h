@@ -70,6 +70,9 @@ static inline const struct open_event *end_of(const struct roster *roster)
 bool read_log(struct log *log);
 bool read_roster(struct roster *roster);
 
+/* The first PMU, if none has this name. */
+const struct xpmu_pmu *pmu_named(const struct xpmu_machine *machine, const char *name);
+
 /* The table of the PMU of this name; NULL if there is none, or this build lacks it. */
 const struct xpmu_table *table_of_pmu(const struct xpmu_machine *machine, const char *pmu);
 

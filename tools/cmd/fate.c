@@ -8,14 +8,6 @@
 
 #define PARANOID	"/proc/sys/kernel/perf_event_paranoid"
 
-static const struct xpmu_pmu *pmu_named(const struct xpmu_machine *machine, const char *name)
-{
-	for (unsigned int i = 0; i < machine->nr_pmus; i++)
-		if (!strcmp(machine->pmu[i].name, name))
-			return &machine->pmu[i];
-	return machine->pmu;
-}
-
 /* A software PMU leaves the raw type, and most generic events, to the hardware's driver. */
 static bool takes_unaddressed(const struct xpmu_pmu *pmu, const struct perf_event_attr *attr)
 {
@@ -154,7 +146,8 @@ static enum fate_kind judge_waiting(struct xpmu_reason *text, const struct xpmu_
 		return FATE_TASK_ELSEWHERE;
 	}
 	if (say_obstacle(&obstacle, machine, roster, event) ||
-	    (event->past == PAST_WAITED && foresee_obstacle(&obstacle, pmu, roster, event))) {
+	    foresee_obstacle(&obstacle, machine, roster, event,
+			     event->per_task ? cpu : event->cpu)) {
 		if (event->per_task)
 			xpmu_say(text, "starved: %s", obstacle.text);
 		else

@@ -13,6 +13,12 @@ static bool may_meet(const struct open_event *event, const struct open_event *ot
 	       (!other->per_task || other->exclusive || (other->own && other->pid == event->pid));
 }
 
+/* A group that another CPU is trying in vain has counters for a moment. */
+static bool holds_counter(const struct open_event *event)
+{
+	return event->counter >= 0 && (!event->own || event->state == STATE_COUNTING);
+}
+
 /* An exclusive group keeps everybody off, but itself waits only for its equals. */
 static bool excludes(const struct open_event *other, const struct open_event *event)
 {
@@ -32,7 +38,7 @@ static const struct open_event *find_obstacle(const struct roster *roster,
 	/* The driver never sees the rest: perf keeps them back. */
 	for (other = roster->item; other < end_of(roster); other++)
 		if (may_meet(event, other) && excludes(other, event) &&
-		    (other->counter >= 0 || (other->per_task && other->past >= PAST_RAN)))
+		    (holds_counter(other) || (other->per_task && other->past >= PAST_RAN)))
 			return other;
 
 	for (other = roster->item; other < end_of(roster); other++)
@@ -64,7 +70,7 @@ bool say_obstacle(struct xpmu_reason *text, const struct xpmu_machine *machine,
 	return true;
 }
 
-/* A group, and the pinned events that perf schedules before it. */
+/* A group, and the events that perf schedules before it even at its turn. */
 struct contest {
 	unsigned int nr;
 	struct perf_event_attr attr[2 * XPMU_MAX_COUNTERS];
@@ -73,15 +79,19 @@ struct contest {
 	struct xpmu_fitter fitter;
 };
 
-static bool is_pinned_before(const struct open_event *other, const struct open_event *event,
-			     int cpu)
+static bool is_enabled(const struct open_event *event)
 {
-	if (!other->pinned || event->pinned || strcmp(other->pmu, event->pmu) != 0 ||
-	    (other->cpu >= 0 && other->cpu != cpu))
+	return event->state != STATE_OFF && event->state != STATE_FAILED;
+}
+
+static bool outranks(const struct open_event *other, const struct open_event *event, int cpu)
+{
+	if (strcmp(other->pmu, event->pmu) != 0 || (other->cpu >= 0 && other->cpu != cpu))
 		return false;
 	if (!other->per_task)
-		return other->counter >= 0;
-	return other->task > 0 && other->task == event->task && other->past >= PAST_RAN;
+		return (other->pinned || event->per_task) && holds_counter(other);
+	return other->pinned && other->task > 0 && other->task == event->task &&
+	       is_enabled(other) && other->past >= PAST_RAN;
 }
 
 /* An event that cannot be entered only makes room for the others. */
@@ -95,59 +105,57 @@ static void enter(struct contest *contest, const struct xpmu_model *model,
 		return;
 
 	contest->attr[at] = event->attr;
-	contest->attr[at].pinned = event->pinned;
+	contest->attr[at].pinned = event->pinned && event->id == event->group;
 	if (!xpmu_model_map(model, &contest->attr[at], event->per_task, &contest->mapped[at],
 			    &unused))
 		contest->request[contest->nr++] = &contest->mapped[at].request;
 }
 
-static bool say_conflict_on(struct xpmu_reason *text, const struct xpmu_model *model,
-			    const struct roster *roster, const struct open_event *event, int cpu)
+static struct xpmu_conflict conflict_in(struct contest *contest)
 {
-	struct contest *contest = allocated(calloc(1, sizeof(*contest)));
+	return xpmu_smallest_conflict(&contest->fitter, contest->request, contest->nr);
+}
+
+/* Opening one checks the whole table, which is too slow to do for each event. */
+static const struct xpmu_model *model_of(const struct xpmu_machine *machine,
+					 const struct xpmu_pmu *pmu)
+{
+	static struct xpmu_model *models[ARRAY_SIZE(machine->pmu)];
+	struct xpmu_model **model = &models[pmu - machine->pmu];
+
+	if (!*model)
+		*model = xpmu_open_pmu(pmu, NULL);
+	return *model;
+}
+
+bool foresee_obstacle(struct xpmu_reason *text, const struct xpmu_machine *machine,
+		      const struct roster *roster, const struct open_event *event, int cpu)
+{
+	const struct xpmu_model *model = model_of(machine, pmu_named(machine, event->pmu));
 	struct xpmu_conflict conflict = {};
 	const struct open_event *other;
+	struct contest *contest;
 
+	if (!model || cpu < 0 || event->pinned || event->state != STATE_WAITING ||
+	    event->past != PAST_WAITED)
+		return false;
+
+	contest = allocated(calloc(1, sizeof(*contest)));
+	contest->fitter.table = model->unit.table;
 	for (other = roster->item; other < end_of(roster); other++)
-		if (is_pinned_before(other, event, cpu))
+		if (outranks(other, event, cpu))
 			enter(contest, model, other);
 
-	if (contest->nr) {
+	/* If even those do not fit, the roster does not show which of them give way. */
+	if (contest->nr && !conflict_in(contest).events) {
 		for (other = roster->item; other < end_of(roster); other++)
-			if (other->group == event->group)
+			if (other->group == event->group && is_enabled(other))
 				enter(contest, model, other);
-
-		contest->fitter.table = model->unit.table;
-		conflict = xpmu_smallest_conflict(&contest->fitter, contest->request, contest->nr);
+		conflict = conflict_in(contest);
 	}
 
-	xpmu_reason_clear(text);
 	if (conflict.events)
 		xpmu_say_conflict(text, model->unit.table, &contest->fitter.problem, &conflict);
 	free(contest);
 	return conflict.events;
-}
-
-static bool has_pinned_event(const struct roster *roster)
-{
-	for (const struct open_event *event = roster->item; event < end_of(roster); event++)
-		if (event->pinned)
-			return true;
-	return false;
-}
-
-bool foresee_obstacle(struct xpmu_reason *text, const struct xpmu_pmu *pmu,
-		      const struct roster *roster, const struct open_event *event)
-{
-	struct xpmu_model *model = has_pinned_event(roster) ? xpmu_open_pmu(pmu, NULL) : NULL;
-	bool blocked = model && CPU_COUNT(&pmu->cpus);
-
-	if (blocked && event->cpu >= 0)
-		blocked = say_conflict_on(text, model, roster, event, event->cpu);
-	for (int cpu = 0; blocked && event->cpu < 0 && cpu < CPU_SETSIZE; cpu++)
-		if (CPU_ISSET(cpu, &pmu->cpus))
-			blocked = say_conflict_on(text, model, roster, event, cpu);
-
-	xpmu_close(model);
-	return blocked;
 }

@@ -11,10 +11,10 @@ bool say_obstacle(struct xpmu_reason *text, const struct xpmu_machine *machine,
 
 /*
  * The driver calls a group starved only once it has failed at its turn, and a
- * short command ends before that. If the group cannot fit beside the pinned
- * events on any of its CPUs, set @text to the reason that the driver would give.
+ * short command ends before that. If @event is waiting for a turn at which it
+ * will fail on @cpu, append the reason that the driver would give.
  */
-bool foresee_obstacle(struct xpmu_reason *text, const struct xpmu_pmu *pmu,
-		      const struct roster *roster, const struct open_event *event);
+bool foresee_obstacle(struct xpmu_reason *text, const struct xpmu_machine *machine,
+		      const struct roster *roster, const struct open_event *event, int cpu);
 
 #endif /* XPMU_CMD_OBSTACLE_H */
