@@ -62,6 +62,7 @@ def runs(driver: str, any_arch: list[str]) -> Runs:
     found[name(default.cpu, "hyperthreads")] = (replace(default, smp=4, hyperthreads=True),
                                                 ["msr_test", "x86_test"])
     if driver == "xpmu":
+        found[name(default.cpu, "patching")] = replace(default, smp=2), ["patching_test"]
         for cpu, programs in RULES.items():
             found[name(cpu, "rules")] = replace(default, cpu=cpu), programs
         for cpu, tests in SHARING.items():
