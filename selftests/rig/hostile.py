@@ -14,7 +14,8 @@ STRESSED = [
     Guest(PPC32, "e500mc", smp=2),
     # On the host's clock, QEMU freezes counters from another thread, and any driver loses counts.
     Guest(PPC64LE, "power9", smp=2, smp_icount=True),
-    # With a thread for each CPU, QEMU can run an INT3 that code patching has since removed.
+    # In the first the CPUs really race; in the second they take turns.
+    Guest(X86_64, "westmere", smp=2),
     Guest(X86_64, "westmere", smp=4, hyperthreads=True, smp_icount=True),
 ]
 OPERATIONS = os.environ.get("XPMU_OPERATIONS") or "6000"
