@@ -225,6 +225,20 @@ class BeforeAnyRotation(Why):
         self.assert_problems("4 x branches: starved: 5 events compete for 4 counters "
                              "(PMC0 PMC1 PMC2 PMC3): 5 x branches")
 
+    def test_group_that_perf_has_not_even_tried(self):
+        """xpmu why -- perf stat -e branches:D,branches,branches \
+               -e '{branch-misses,branch-misses,branch-misses}' \
+               -e '{branches,branches,branches,branches}' true"""
+        self.assert_problems(self.waiting, self.starved)
+
+    def test_group_of_a_sleeping_task_is_not_starved(self):
+        """
+        sleep 9 & sleep 0.1
+        perf stat -a -e branches:D xpmu why -- \
+            perf stat -p $! -e '{branches,branches,branches,branches}' sleep 0.1; kill $!
+        """
+        self.assert_problems("4 x branches: never ran: nor did its task, while it was enabled")
+
     def test_only_a_leader_is_called_pinned(self):
         """xpmu why -- perf stat -e 'branches,{branches,branches}:D' \
                -e '{branch-misses,branch-misses,branch-misses}' true"""
@@ -239,8 +253,10 @@ class BeforeAnyRotation(Why):
     def test_pinned_events_of_other_tasks_are_not_in_the_way(self):
         """
         yes >/dev/null & one=$!; yes >/dev/null &
+        # They must not run while perf disables the events one by one.
         xpmu why -- perf stat -p $one,$! -e branches,branches:D \
-            -e '{branch-misses,branch-misses,branch-misses}' sleep 0.1; kill $one $!
+            -e '{branch-misses,branch-misses,branch-misses}' \
+            sh -c "sleep 0.1; kill -STOP $one $!; sleep 0.1"; kill -KILL $one $!
         """
         self.assert_problems(self.waiting)
 

@@ -128,7 +128,8 @@ static void say_never_enabled(struct xpmu_reason *text, const struct perf_event_
 }
 
 /* For an event that has been enabled, but has not run. */
-static enum fate_kind judge_waiting(struct xpmu_reason *text, const struct xpmu_machine *machine,
+static enum fate_kind judge_waiting(struct xpmu_reason *text, struct xpmu_reason *forecast,
+				    const struct xpmu_machine *machine,
 				    const struct roster *roster, const struct open_event *event)
 {
 	const struct xpmu_pmu *pmu = pmu_named(machine, event->pmu);
@@ -145,9 +146,13 @@ static enum fate_kind judge_waiting(struct xpmu_reason *text, const struct xpmu_
 			 event->cpu, cpu);
 		return FATE_TASK_ELSEWHERE;
 	}
-	if (say_obstacle(&obstacle, machine, roster, event) ||
-	    foresee_obstacle(&obstacle, machine, roster, event,
-			     event->per_task ? cpu : event->cpu)) {
+
+	if (event->state == STATE_WAITING)
+		foresee_obstacle(forecast, machine, roster, event,
+				 event->per_task ? cpu : event->cpu);
+	if (!say_obstacle(&obstacle, machine, roster, event) && event->past == PAST_WAITED)
+		obstacle = *forecast;
+	if (*obstacle.text) {
 		if (event->per_task)
 			xpmu_say(text, "starved: %s", obstacle.text);
 		else
@@ -168,9 +173,9 @@ static enum fate_kind judge_waiting(struct xpmu_reason *text, const struct xpmu_
 	return FATE_NO_TURN;
 }
 
-static enum fate_kind judge(struct xpmu_reason *text, const struct xpmu_machine *machine,
-			    const struct roster *roster, const struct open_event *event,
-			    const struct perf_event_attr *attr)
+static enum fate_kind judge(struct xpmu_reason *text, struct xpmu_reason *forecast,
+			    const struct xpmu_machine *machine, const struct roster *roster,
+			    const struct open_event *event, const struct perf_event_attr *attr)
 {
 	if (event->stranded) {
 		xpmu_say(text, "stopped when an event that it needs left: %s", event->reason);
@@ -192,19 +197,22 @@ static enum fate_kind judge(struct xpmu_reason *text, const struct xpmu_machine 
 		say_never_enabled(text, attr);
 		return FATE_NEVER_ENABLED;
 	}
-	return judge_waiting(text, machine, roster, event);
+	return judge_waiting(text, forecast, machine, roster, event);
 }
 
 void update_fate(struct fate *fate, const struct xpmu_machine *machine, const struct roster *roster,
 		 const struct open_event *event, const struct perf_event_attr *attr)
 {
-	struct fate now = {};
+	struct xpmu_reason text = {};
+	enum fate_kind kind;
 
 	if (fate->kind == FATE_SAW_NOTHING && event->past == PAST_RAN && !event->stranded &&
 	    event->state != STATE_FAILED)
 		return;
 
-	now.kind = judge(&now.text, machine, roster, event, attr);
-	if (now.kind > fate->kind)
-		*fate = now;
+	kind = judge(&text, &fate->forecast, machine, roster, event, attr);
+	if (kind > fate->kind) {
+		fate->kind = kind;
+		fate->text = text;
+	}
 }

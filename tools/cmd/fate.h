@@ -26,6 +26,8 @@ enum fate_kind {
 struct fate {
 	enum fate_kind kind;
 	struct xpmu_reason text;
+	/* perf books a wait only when it ends, and by then the obstacle may be gone. */
+	struct xpmu_reason forecast;
 };
 
 /* Go by the roster's line for an event that was opened with @attr. */

@@ -128,7 +128,7 @@ static const struct xpmu_model *model_of(const struct xpmu_machine *machine,
 	return *model;
 }
 
-bool foresee_obstacle(struct xpmu_reason *text, const struct xpmu_machine *machine,
+void foresee_obstacle(struct xpmu_reason *text, const struct xpmu_machine *machine,
 		      const struct roster *roster, const struct open_event *event, int cpu)
 {
 	const struct xpmu_model *model = model_of(machine, pmu_named(machine, event->pmu));
@@ -136,9 +136,9 @@ bool foresee_obstacle(struct xpmu_reason *text, const struct xpmu_machine *machi
 	const struct open_event *other;
 	struct contest *contest;
 
-	if (!model || cpu < 0 || event->pinned || event->state != STATE_WAITING ||
-	    event->past != PAST_WAITED)
-		return false;
+	xpmu_reason_clear(text);
+	if (!model || cpu < 0 || event->pinned)
+		return;
 
 	contest = allocated(calloc(1, sizeof(*contest)));
 	contest->fitter.table = model->unit.table;
@@ -157,5 +157,4 @@ bool foresee_obstacle(struct xpmu_reason *text, const struct xpmu_machine *machi
 	if (conflict.events)
 		xpmu_say_conflict(text, model->unit.table, &contest->fitter.problem, &conflict);
 	free(contest);
-	return conflict.events;
 }

@@ -11,10 +11,10 @@ bool say_obstacle(struct xpmu_reason *text, const struct xpmu_machine *machine,
 
 /*
  * The driver calls a group starved only once it has failed at its turn, and a
- * short command ends before that. If @event is waiting for a turn at which it
- * will fail on @cpu, append the reason that the driver would give.
+ * short command ends before that. Set @text to the reason that the driver would
+ * give if the waiting @event had its turn on @cpu; empty if it would fit.
  */
-bool foresee_obstacle(struct xpmu_reason *text, const struct xpmu_machine *machine,
+void foresee_obstacle(struct xpmu_reason *text, const struct xpmu_machine *machine,
 		      const struct roster *roster, const struct open_event *event, int cpu);
 
 #endif /* XPMU_CMD_OBSTACLE_H */
