@@ -12,6 +12,7 @@
 #include "work.h"
 
 #define SLOTS		20
+#define HOTPLUG_EVERY	1000
 #define RING_PAGES	3
 
 #define ONE_OF(...)	one_of((const uint64_t[]){ __VA_ARGS__ },			\
@@ -260,9 +261,6 @@ static void do_migrate(void)
 
 static void do_hotplug(void)
 {
-	if (!self->hotplugs)
-		return;
-
 	if (offline_cpu) {
 		set_cpu_online(offline_cpu, 1);
 		offline_cpu = 0;
@@ -278,8 +276,7 @@ static const struct {
 	void (*operation)(void);
 } mix[] = {
 	{ 300, do_open }, { 50, do_close }, { 200, do_toggle }, { 100, do_change_period },
-	{ 200, do_read }, { 50, do_remap }, { 75, do_work }, { 20, do_migrate }, { 4, do_fork },
-	{ 1, do_hotplug },
+	{ 200, do_read }, { 50, do_remap }, { 75, do_work }, { 20, do_migrate }, { 5, do_fork },
 };
 
 void chaos_run(struct chaos *chaos)
@@ -294,6 +291,10 @@ void chaos_run(struct chaos *chaos)
 		for (; choice >= mix[i].in_a_thousand; i++)
 			choice -= mix[i].in_a_thousand;
 		mix[i].operation();
+
+		/* It is so rare that, left to chance, a short run could do without. */
+		if (chaos->hotplugs && done % HOTPLUG_EVERY == HOTPLUG_EVERY / 2)
+			do_hotplug();
 	}
 
 	if (offline_cpu)
