@@ -183,7 +183,7 @@ class Zeros(Why):
         self.assertIn(f"\n  instructions: {NO_TURN}\n", self.said)
 
     def test_task_asleep(self):
-        """sleep 9 & sleep 0.1; xpmu why -- perf stat -p $! -e cycles sleep 0.1; kill $!"""
+        """sleep 999 & sleep 0.1; xpmu why -- perf stat -p $! -e cycles sleep 0.1; kill $!"""
         self.assert_problems("cycles: never ran: nor did its task, while it was enabled")
 
     def test_opened_by_a_thread(self):
@@ -233,7 +233,7 @@ class BeforeAnyRotation(Why):
 
     def test_group_of_a_sleeping_task_is_not_starved(self):
         """
-        sleep 9 & sleep 0.1
+        sleep 999 & sleep 0.1
         perf stat -a -e branches:D xpmu why -- \
             perf stat -p $! -e '{branches,branches,branches,branches}' sleep 0.1; kill $!
         """
