@@ -39,8 +39,12 @@
 #error "no loop of known length for this architecture"
 #endif
 
-/* Each addition waits for the one before, so that no CPU runs two in a cycle. */
-#define STRIDE_LOOP	"1: .rept 62\n" DOUBLE "\n.endr\n2: " COUNT_DOWN "\n" IF_NOT_PAST " 1b"
+/*
+ * Each addition waits for the one before, so that no CPU runs two in a cycle. It is aligned,
+ * as QEMU's POWER does not count a loop that spans two pages, so it must be jumped into.
+ */
+#define STRIDE_LOOP \
+	".balign 512\n1: .rept 62\n" DOUBLE "\n.endr\n2: " COUNT_DOWN "\n" IF_NOT_PAST " 1b"
 
 /* Run exactly @instructions, an even number below 2^33, in a loop in the caller's own code. */
 static inline __attribute__((__always_inline__)) void spin_inline(uint64_t instructions)
@@ -55,7 +59,7 @@ static inline __attribute__((__always_inline__)) void stride_inline(uint64_t ins
 {
 	unsigned long more = instructions / LONG_ROUND - 1, chain = 1;
 
-	asm volatile(STRIDE_LOOP : "+r" (more), "+r" (chain) : : CLOBBERED);
+	asm volatile(JUMP " 1f\n" STRIDE_LOOP : "+r" (more), "+r" (chain) : : CLOBBERED);
 }
 
 extern const char __start_spin_text[], __stop_spin_text[];
