@@ -21,13 +21,12 @@ static void work_and_nap(void)
 
 static long overflow_interrupts(void)
 {
-	const char *text = file_text("/proc/interrupts");
-	const char *line = strstr(text, "xpmu") ?: strstr(text, "arm-pmu");
+	long taken = interrupts_taken("xpmu");
 
-	MUST(line);
-	while (*line != ':')
-		line--;
-	return strtol(line + 1, NULL, 10);
+	if (taken < 0)
+		taken = interrupts_taken("arm-pmu");
+	MUST(taken >= 0);
+	return taken;
 }
 
 TEST(totals_survive_and_nothing_interrupts)

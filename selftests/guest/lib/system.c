@@ -65,6 +65,17 @@ const char *pmu_text(const char *name)
 	return file_text(pmu_path(name));
 }
 
+long interrupts_taken(const char *name)
+{
+	const char *at = strstr(file_text("/proc/interrupts"), name);
+
+	if (!at)
+		return -1;
+	while (*at != ':')
+		at--;
+	return strtol(at + 1, NULL, 10);
+}
+
 void pin_to_cpu(int cpu)
 {
 	cpu_set_t cpus;

@@ -24,6 +24,9 @@ void file_write(const char *path, const char *text);
 const char *pmu_text(const char *name);
 const char *pmu_path(const char *name);
 
+/* CPU 0's count on the line of /proc/interrupts that has @name, or -1 if none has. */
+long interrupts_taken(const char *name);
+
 void pin_to_cpu(int cpu);
 void set_cpu_online(int cpu, int online);
 

@@ -288,13 +288,15 @@ TEST(far_from_any_branch_the_raw_address_is_kept)
 {
 	struct sampler sampler = sampler_open(PRECISE_INSTRUCTIONS(2, 10103));
 	struct sled sled = sled_map(10000);
+	long ticks = interrupts_taken("Local timer"), far = 0, exact = 0;
 	struct sample sample;
-	int far = 0;
 
+	MUST(ticks >= 0);
 	event_enable(sampler.fd);
 	for (int i = 0; i < 1500; i++)
 		sled.run();
 	event_disable(sampler.fd);
+	ticks = interrupts_taken("Local timer") - ticks;
 
 	while (sampler_next(&sampler, &sample)) {
 		uint64_t address = sample.regs[PERF_REG_X86_R8];
@@ -303,11 +305,17 @@ TEST(far_from_any_branch_the_raw_address_is_kept)
 			continue;
 		ASSERT_EQ(sample.ip, address + (sample.exact ? 0 : SLED_INSN_BYTES));
 		if (address - (uintptr_t)sled.run > 32768) {
-			ASSERT_EQ(sample.exact, this_cpu()->eventing_ip);
+			exact += sample.exact;
 			far++;
 		}
 	}
 	EXPECT_GT(far, 100);
+	if (this_cpu()->eventing_ip) {
+		EXPECT_EQ(exact, far);
+	} else {
+		/* The return from a tick is a branch too, and can be near the next sample. */
+		EXPECT_LE(exact, ticks);
+	}
 }
 
 TEST_HARNESS_MAIN
