@@ -78,15 +78,18 @@ void flush_tlb(void)
 		     : "r0", "r9", "ctr", "cr0", "xer", "memory");			\
 })
 
+/* Hidden, or perf may give its name to samples, and not that of the function around it. */
+#define LABEL(name)	".globl " #name "; .hidden " #name "; " #name ": "
+
 __attribute__((__noinline__)) void walk_loading(const struct course *course, unsigned int rounds)
 {
-	WALK(course, rounds, ".globl walk_load; walk_load: lwz 0, 0(9)");
+	WALK(course, rounds, LABEL(walk_load) "lwz 0, 0(9)");
 }
 
 /* It spoils the course for walk_running(). */
 __attribute__((__noinline__)) void walk_storing(const struct course *course, unsigned int rounds)
 {
-	WALK(course, rounds, ".globl walk_store; walk_store: stw 9, 0(9)");
+	WALK(course, rounds, LABEL(walk_store) "stw 9, 0(9)");
 }
 
 void walk_running(const struct course *course, unsigned int rounds)
@@ -102,7 +105,7 @@ __attribute__((__noinline__)) void walk_in_turns(const struct course *course)
 {
 	char *at = course->start + WALK_OFFSET, *end = at + course->pages * PAGE;
 
-	asm volatile(".globl walk_turn_load; walk_turn_load: lwz 0, 0(%[at])\n"
+	asm volatile(LABEL(walk_turn_load) "lwz 0, 0(%[at])\n"
 		     "	addi 3, %[at], %[page]\n"
 		     "	li 0, %[time]\n"
 		     "	sc\n"
