@@ -1,25 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Make random puzzles, and write them as tables. */
-#include <stdlib.h>
-
 #include "puzzle.h"
 
 #define CODE(piece, way)	((u64)(piece) << 4 | (u64)(way))
 #define CODE_MASK		0xff
 
-static unsigned short random_state[3];
+static u64 random_state;
 
 void random_seed(u64 seed)
 {
 	/* Near seeds would give related first numbers. */
-	seed = (seed + 1) * 0x9e3779b97f4a7c15ULL;
-	for (int i = 0; i < 3; i++)
-		random_state[i] = (unsigned short)(seed >> (16 * i + 16));
+	random_state = (seed + 1) * 0x9e3779b97f4a7c15ULL >> 16;
 }
 
+/* These are erand48()'s numbers. The machine draws in each basic block, and libc is slow at it. */
 unsigned int random_below(unsigned int limit)
 {
-	return (unsigned int)(erand48(random_state) * limit);
+	random_state = (random_state * 0x5deece66dULL + 11) & ((1ULL << 48) - 1);
+	return (unsigned int)((double)random_state / (1ULL << 48) * limit);
 }
 
 static bool one_in(unsigned int n)

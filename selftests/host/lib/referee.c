@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Try every choice of ways and every placement, and judge each by the rules as stated. */
+#include <assert.h>
+
 #include "puzzle.h"
 
 static bool rule_holds(const struct xpmu_resource *resource, const u64 *values, int nr)
@@ -44,34 +46,52 @@ static bool rules_hold(const struct puzzle *puzzle, u32 set, u32 ignored, const 
 	return true;
 }
 
-static bool may_use(const struct puzzle *puzzle, int p, int way, int counter)
+static u32 usable_counters(const struct puzzle *puzzle, int p, int way)
 {
 	const struct piece *piece = &puzzle->piece[p];
 
-	return puzzle->counters >> counter & 1 && piece->way[way].counters >> counter & 1 &&
-	       !(piece->samples && puzzle->no_sampling >> counter & 1) &&
-	       !(piece->filters && puzzle->no_filter >> counter & 1);
+	return puzzle->counters & piece->way[way].counters &
+	       ~(piece->samples ? puzzle->no_sampling : 0) &
+	       ~(piece->filters ? puzzle->no_filter : 0);
 }
 
-static bool try_counters(const struct puzzle *puzzle, u32 set, const int *way, int p, u32 used)
-{
-	if (p == puzzle->nr_pieces)
-		return true;
-	if (!(set >> p & 1))
-		return try_counters(puzzle, set, way, p + 1, used);
+static_assert(1 << PUZZLE_COUNTERS <= 64, "a u64 must have a bit for each set of counters");
 
-	for (int counter = 0; counter < PUZZLE_COUNTERS; counter++)
-		if (!(used >> counter & 1) && may_use(puzzle, p, way[p], counter) &&
-		    try_counters(puzzle, set, way, p + 1, used | 1U << counter))
+/*
+ * The pieces that are left care only which counters are @used, and not who has which. So each
+ * such set is tried once, and gets a bit in @tried.
+ */
+static bool try_counters(const u32 *usable, int nr_left, u32 used, u64 *tried)
+{
+	if (!nr_left)
+		return true;
+	if (*tried >> used & 1)
+		return false;
+	*tried |= 1ULL << used;
+
+	for (u32 vacant = *usable & ~used, counter = 0; vacant >> counter; counter++)
+		if (vacant >> counter & 1 &&
+		    try_counters(usable + 1, nr_left - 1, used | 1U << counter, tried))
 			return true;
 	return false;
+}
+
+static bool can_be_placed(const struct puzzle *puzzle, u32 set, const int *way)
+{
+	u32 usable[PUZZLE_EVENTS];
+	u64 tried = 0;
+	int nr = 0;
+
+	for (int p = 0; p < puzzle->nr_pieces; p++)
+		if (set >> p & 1)
+			usable[nr++] = usable_counters(puzzle, p, way[p]);
+	return try_counters(usable, nr, 0, &tried);
 }
 
 static bool try_ways(const struct puzzle *puzzle, u32 set, u32 ignored, int *way, int p)
 {
 	if (p == puzzle->nr_pieces)
-		return rules_hold(puzzle, set, ignored, way) &&
-		       try_counters(puzzle, set, way, 0, 0);
+		return rules_hold(puzzle, set, ignored, way) && can_be_placed(puzzle, set, way);
 
 	for (way[p] = 0; way[p] < (set >> p & 1 ? puzzle->piece[p].nr_ways : 1); way[p]++)
 		if (try_ways(puzzle, set, ignored, way, p + 1))
@@ -94,7 +114,7 @@ bool referee_accepts(const struct puzzle *puzzle, u32 set, u32 ignored, const in
 	for (int p = 0; p < puzzle->nr_pieces; p++) {
 		if (!(set >> p & 1))
 			continue;
-		if (used >> counter[p] & 1 || !may_use(puzzle, p, way[p], counter[p]))
+		if (!((usable_counters(puzzle, p, way[p]) & ~used) >> counter[p] & 1))
 			return false;
 		used |= 1U << counter[p];
 	}
