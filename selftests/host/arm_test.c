@@ -3,7 +3,7 @@
  * The ARM backends on a register model, with an overflow and its interrupt between
  * each two register accesses in turn. The test plays the core's part.
  */
-#include <kselftest_harness.h>
+#include "lib/harness.h"
 
 #include "arch-armv7/armv6.h"
 #include "arch-armv7/counters.h"

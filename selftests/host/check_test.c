@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each fault that a table can have, planted in a copy of a sound one; and the search bound. */
-#include <kselftest_harness.h>
+#include "lib/harness.h"
 
 #include "arch-armv7/family.h"
 #include "core/check.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* An event with an erratum is refused on the revisions that have it, and on no others. */
-#include <kselftest_harness.h>
+#include "lib/harness.h"
 
 #include "core/map.h"
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What libxpmu offers beyond the command, which system/host_command.py tests. */
-#include <kselftest_harness.h>
+#include "lib/harness.h"
 
 #include "tools/lib/xpmu.h"
 

@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-#include <kselftest_harness.h>
+#include "lib/harness.h"
 
 #include "tools/cmd/pages/image.h"
 #include "tools/cmd/pages/store.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Groups come and go on one plan, as perf would have them, under the referee's eye. */
-#include <kselftest_harness.h>
+#include "lib/harness.h"
 
 #include "core/memo.h"
 #include "lib/puzzle.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The POWER backend on a register model: what QEMU lacks. The test plays the core's part. */
-#include <kselftest_harness.h>
+#include "lib/harness.h"
 
 #include "arch-ppc/counters.h"
 #include "lib/power-model.h"

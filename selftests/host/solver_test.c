@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The mapper, the solver and the conflicts, against brute force on random tables. */
-#include <kselftest_harness.h>
+#include "lib/harness.h"
 
 #include "core/conflict.h"
 #include "lib/puzzle.h"
 
 #define PUZZLES		120000
 #define ORDERS		3
-#define SECONDS		600
 
 static struct puzzle puzzle;
 static struct posed posed;
@@ -78,7 +77,7 @@ FIXTURE_TEARDOWN(random_tables)
 	TH_LOG("stopped at seed %d", self->seed);
 }
 
-TEST_F_TIMEOUT(random_tables, verdict_is_brute_forces, SECONDS)
+TEST_F(random_tables, verdict_is_brute_forces)
 {
 	unsigned long most_nodes = 0;
 	int fitting = 0;
@@ -106,7 +105,7 @@ TEST_F_TIMEOUT(random_tables, verdict_is_brute_forces, SECONDS)
 	EXPECT_LT(fitting, PUZZLES * 3 / 4);
 }
 
-TEST_F_TIMEOUT(random_tables, what_fits_at_sight_does_fit, SECONDS)
+TEST_F(random_tables, what_fits_at_sight_does_fit)
 {
 	int seen = 0, seen_with_claims = 0;
 
@@ -149,7 +148,7 @@ static bool each_rule_matters(u32 set, u32 rules, u32 blamed)
 	return true;
 }
 
-TEST_F_TIMEOUT(random_tables, conflicts_are_minimal, SECONDS)
+TEST_F(random_tables, conflicts_are_minimal)
 {
 	int by_kind[XPMU_SERVICE + 1] = {}, by_counters = 0;
 

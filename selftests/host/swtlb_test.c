@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The virtual counters, over a model of the hook, against plain tallies of the misses. */
-#include <kselftest_harness.h>
+#include "lib/harness.h"
 
 #include "arch-ppc/swtlb-counters.h"
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What holds for every table, looking tables up, and the ARMv7 encodings. */
-#include <kselftest_harness.h>
+#include "lib/harness.h"
 
 #include "arch-armv7/family.h"
 #include "core/map.h"

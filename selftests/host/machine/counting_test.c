@@ -3,7 +3,7 @@
  * The counter state machine, driven at random by a stand-in for perf. A ledger
  * of the events injected says what each total and each sample's period must be.
  */
-#include <kselftest_harness.h>
+#include "../lib/harness.h"
 
 #include "../lib/puzzle.h"
 #include "machine.h"
