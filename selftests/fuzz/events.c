@@ -8,6 +8,8 @@
 #include <string.h>
 #include <xpmu.h>
 
+#include "steady.h"
+
 static void check_pass(const struct xpmu_model *model, const struct xpmu_pass *pass)
 {
 	struct xpmu_answer *again = xpmu_ask(model, pass->group, 0, NULL);
@@ -52,6 +54,7 @@ int test_input(const uint8_t *data, size_t size)
 	static struct xpmu_model *plain, *constrained;
 	char *text = strndup((const char *)data, size);
 
+	limit_time_of_input();
 	if (!plain) {
 		plain = xpmu_open("cortex-a8", NULL);
 		constrained = xpmu_open("test-constraints", NULL);

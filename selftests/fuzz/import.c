@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "tools/import/import.h"
+#include "steady.h"
 
 #define COLUMNS	100
 
@@ -50,6 +51,7 @@ int test_input(const uint8_t *data, size_t size)
 	struct input input = { (const char *)data, size };
 	struct import im = {};
 
+	limit_time_of_input();
 	if (import_run(&im, read_input, &input)) {
 		for (char *rest = im.table, *line; (line = strsep(&rest, "\n"));)
 			check_line(line);
