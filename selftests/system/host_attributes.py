@@ -4,11 +4,14 @@ import itertools
 import json
 import re
 
-from rig import host, kernel
+from rig import kernel
 from rig.steps import run
 
 from . import host_intel_lists as lists
-from .command import CommandTest
+from .builds import c_programs
+from .command import BulkTest
+
+INPUTS = lists.INPUTS
 
 # perf's lists for the tables that host_intel_lists does not cover
 OTHER_LISTS = {"amd-zen": ["x86/amdzen1"], "power8": ["powerpc/power8"],
@@ -18,7 +21,7 @@ SHARED_RECORDS = ["nehalem", "westmere", "sandybridge", "sandybridge-ep", "ivybr
 
 
 def tables():
-    return [json.loads(line) for line in run([host.c_programs() / "table_facts"]).splitlines()]
+    return [json.loads(line) for line in run([c_programs() / "table_facts"]).splitlines()]
 
 
 def perfs_events(folder):
@@ -27,7 +30,7 @@ def perfs_events(folder):
             for event in json.loads(file.read_text()) if "EventName" in event}
 
 
-class Rules(CommandTest):
+class Rules(BulkTest):
     def first_event(self, cpu):
         return self.xpmu("list", "--cpu", cpu).stdout.split()[0]
 
@@ -88,7 +91,7 @@ class Rules(CommandTest):
                              1 if cpu in ("nehalem", "westmere") else 2, cpu)
 
 
-class Names(CommandTest):
+class Names(BulkTest):
     def test_sysfs_has_no_name_that_would_replace_perfs_definition(self):
         folders = {cpu: [f"x86/{name}" for name in lists.lists_by_table()[cpu]]
                    for cpu in (*lists.LISTS, "ivybridge", "silvermont")} | OTHER_LISTS

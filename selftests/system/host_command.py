@@ -2,10 +2,13 @@
 """The xpmu command: its words, its JSON, and what it makes of its input."""
 import re
 import subprocess
+import tempfile
+from pathlib import Path
 
 from rig.steps import TOP
 
-from .command import CommandTest, names, sanitized_xpmu
+from .builds import sanitized_xpmu, sanitized_xpmu_with
+from .command import CommandTest, names
 
 COMMANDS = ["cpus", "list", "plan", "why", "pages", "check", "import"]
 
@@ -86,7 +89,8 @@ class Tables(CommandTest):
                          "test-constraints: ok; worst-case search bound 126 steps\n")
 
     def test_faulty_table_is_of_no_use(self):
-        faulty = {"table": "test-faulty"}
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        faulty = {"program": sanitized_xpmu_with(folder, "selftests/kernel/test-faulty.c")}
         self.assertRegex(self.xpmu("check", status=1, **faulty).stdout,
                          "cortex-a9: ok.*\n(.*\n)*test-faulty: duplicate name cpu_cycles")
         self.assertIn("the table is faulty: test-faulty: duplicate name",

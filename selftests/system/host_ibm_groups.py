@@ -6,7 +6,9 @@ from collections import Counter, namedtuple
 
 from rig import powerpc
 
-from .command import CommandTest
+from .command import BulkTest
+
+INPUTS = ["library"]
 
 EVENT = re.compile(r"^#(\d+),(?:\w,){4}(\w+),.*\n##(.*)", re.M)
 GROUP = re.compile(r"^#\d+,(.*)\n##(.*)\n(.*)", re.M)
@@ -65,7 +67,7 @@ def fields_used(counter, code, mmcr1):
     return fields
 
 
-class Ibm(CommandTest):
+class Ibm(BulkTest):
     def one_pass(self, cpu, events):
         answer = self.plan(cpu, "{" + ",".join(events) + "}", "--system-wide")
         self.assertTrue(answer["fits"], answer)

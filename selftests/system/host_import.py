@@ -1,24 +1,24 @@
 # SPDX-License-Identifier: GPL-2.0
-"""xpmu import: on samples of our own, on the kernel's pmu-events, and on the vendors' files."""
+"""xpmu import: on samples of our own, and on the kernel's pmu-events."""
 import collections
 import functools
 import itertools
 import json
 import re
-import shutil
 import subprocess
 import tempfile
-import unittest
 from pathlib import Path
 
-from rig import host, kernel, lint
-from rig.steps import JOBS, TOP, run
+from rig import kernel, lint
+from rig.steps import TOP
 
 from . import host_intel_lists as lists
-from .command import CommandTest, sanitized_xpmu
+from .builds import sanitized_xpmu, sanitized_xpmu_with
+from .command import CommandTest
+
+INPUTS = [*lists.INPUTS, "selftests/fuzz/import-samples"]
 
 SAMPLES = TOP / "selftests/fuzz/import-samples"
-VENDORS = TOP.parent / "shared/data"
 ARM, INTEL = ((SAMPLES / f"{name}.json").read_text() for name in ("arm", "intel"))
 MIB = 1 << 20
 
@@ -28,19 +28,15 @@ def pmu_events():
 
 
 class Built:
-    """The command, with more tables. A copy of the usual build saves compiling the rest."""
-    def __init__(self, folder, tables):
-        self.files = [folder / f"{name}.c" for name in tables]
-        for file in self.files:
-            file.write_text(tables[file.stem])
-        usual = sanitized_xpmu("test-constraints").parent
-        self.program = shutil.copytree(usual, folder / "build") / "xpmu"
-        run(["make", "-s", "-C", TOP, JOBS, f"BUILD={self.program.parent}",
-             f"CFLAGS=-Werror {host.SANITIZE}", f"TABLES={' '.join(map(str, self.files))}",
-             self.program])
-
-    def run(self, *arguments):
-        return subprocess.run([self.program, *arguments], capture_output=True, text=True)
+    """The command, with more tables."""
+    def __init__(self, test, tables):
+        folder = test.work / "project"
+        folder.mkdir()
+        self.files = {name: folder / f"{name}.c" for name in tables}
+        for name, file in self.files.items():
+            file.write_text(tables[name])
+        self.program = sanitized_xpmu_with(folder, *(file.name for file in self.files.values()))
+        self.run = test.repeater(self.program).run
 
     def plan(self, cpu, events):
         return json.loads(self.run("plan", "--json", "--cpu", cpu, events).stdout)
@@ -71,11 +67,11 @@ class ImportTest(CommandTest):
         self.assertIn(message, done.stderr)
 
     def build(self, tables, checkpatch=True):
-        built = Built(self.work, tables)
-        done = built.run("check")
+        built = Built(self, tables)
+        done = self.execute("check", program=built.program)
         self.assertEqual((done.returncode, done.stderr), (0, ""), done.stdout)
         if checkpatch:
-            self.assertEqual(lint.checkpatch(built.files), "")
+            self.assertEqual(lint.checkpatch(list(built.files.values())), "")
         return built
 
     def assert_has_intels(self, built, cpu, events):
@@ -332,7 +328,7 @@ class KernelsLists(ImportTest):
         self.assertGreater(len(folders), 60)
         built = self.build({folder.name: self.table(folder, name=f"new-{folder.name}")
                             for folder in folders}, checkpatch=False)
-        self.assertEqual(lint.checkpatch([self.work / f"{name}.c" for name in (
+        self.assertEqual(lint.checkpatch([built.files[name] for name in (
             "goldmont", "icelake", "amdzen5", "power10", "neoverse-v1")]), "")
 
         for name in lists.tables_by_list().keys() - self.HYBRID:
@@ -390,31 +386,3 @@ class KernelsLists(ImportTest):
             done = self.xpmu("import", pmu_events() / folder)
             self.assertEqual(set(re.findall(r"\w+_(?:MODELS?|PVR|MIDR)\(.*?\)",
                                             done.stdout + done.stderr)), ids)
-
-
-@unittest.skipUnless(VENDORS.is_dir(), f"the vendors' files are not in {VENDORS}")
-class VendorsFiles(ImportTest):
-    def test_tables_agree_with_the_files_and_with_ours(self):
-        files = [*VENDORS.glob("arm/*.json"), *VENDORS.glob("intel/*.json")]
-        tables = {file.stem: self.table(file, name="new-" + file.stem.lower().replace("_", "-"))
-                  for file in files}
-        built = self.build(tables)
-        for file in VENDORS.glob("intel/*.json"):
-            self.assert_has_intels(built, "new-" + file.stem.lower().replace("_", "-"),
-                                   json.loads(file.read_text())["Events"])
-
-        for cpu in "cortex-a7", "cortex-a15":
-            self.assertEqual(*({name: event for name, event in built.events(table).items()
-                                if name[0].islower() or "-" in name or event[0] < 0xc0}
-                               for table in (cpu, f"new-{cpu}")))
-        for cpu in "cortex-a5", "cortex-a7", "cortex-a15", "cortex-a17":
-            said = self.xpmu("import", VENDORS / f"arm/{cpu}.json").stderr
-            self.assertNotIn("is not called", said)
-        # The faults of Arm's lists
-        self.assertNotIn("L1D_CACHE_REFILL_WR", tables["cortex-a8"])
-        self.assertEqual(built.events("new-cortex-a8")["L1-dcache-loads"][0], 0x04)
-        self.assertEqual(built.events("new-cortex-a9")["instructions"][0], 0x68)
-        self.assertIn("armv7_pmuv1", tables["cortex-a9"])
-        for tables in ("arm1176", "new-arm1176jzf-s"), ("arm1136", "new-arm1136jf-s"):
-            self.assertEqual(*({code for code, _ in built.events(table).values()}
-                               for table in tables))

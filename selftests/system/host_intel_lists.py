@@ -6,9 +6,13 @@ import json
 import re
 import subprocess
 
-from rig import host, kernel
+from rig import kernel
 
+from .builds import c_programs
 from .command import CommandTest
+
+# The programs of selftests/host are linked with the register models, and so with the backends.
+INPUTS = ["library", "selftests/host", "arch-*/*counters.c"]
 
 # What these tables must cover. Any other is compared with the lists for its models.
 LISTS = {
@@ -47,7 +51,7 @@ def events_of(name):
 
 
 def mapper(question, subject, lines):
-    return subprocess.run([host.c_programs() / "mapper", question, subject], input=lines,
+    return subprocess.run([c_programs() / "mapper", question, subject], input=lines,
                           capture_output=True, text=True, check=True).stdout
 
 

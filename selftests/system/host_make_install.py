@@ -8,7 +8,11 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from rig.steps import JOBS, TOP, environment
+from rig.steps import JOBS, TOP
+
+from .builds import with_ccache
+
+INPUTS = ["library"]
 
 INSTALLED = ["bin/xpmu", "include/xpmu.h", "lib/libxpmu.a", "lib/libxpmu.so", "lib/libxpmu.so.0",
              "lib/pkgconfig/xpmu.pc", "share/man/man1/xpmu.1"]
@@ -17,8 +21,8 @@ PREFIX = Path(WORK.name, "my prefix")
 
 
 def shell(line, check=True):
-    env = environment() | {"HOME": WORK.name, "XDG_CACHE_HOME": f"{WORK.name}/cache",
-                           "PKG_CONFIG_PATH": f"{PREFIX}/lib/pkgconfig"}
+    env = with_ccache(WORK.name) | {"HOME": WORK.name, "XDG_CACHE_HOME": f"{WORK.name}/cache",
+                                    "PKG_CONFIG_PATH": f"{PREFIX}/lib/pkgconfig"}
     done = subprocess.run(line, shell=True, cwd=WORK.name, env=env, text=True,
                           stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     assert not check or not done.returncode, done.stdout

@@ -11,6 +11,8 @@ from rig.mpc8xx import KERNEL_BASE
 from . import mpc8xx_model as model
 from .mpc8xx_model import DAR, DEC, MSR_EE, MSR_PR
 
+INPUTS = ["kernel", "scripts/install-kernel.sh"]
+
 VECTORS = (model.DATA_MISS, model.INSTRUCTION_MISS)
 SLOTS = list(itertools.product((0, 1), (0, 1)))
 RUNNING = model.MSR_IR | model.MSR_DR | model.MSR_ME | model.MSR_RI
