@@ -3,15 +3,23 @@
 import functools
 import itertools
 import random
-import time
+import re
+import subprocess
+import tempfile
 from collections import Counter
+from pathlib import Path
 
-from .command import CommandTest, names
+from .builds import plain_xpmu
+from .command import TIMEOUT, BulkTest, names
+
+INPUTS = ["library"]
 
 COUNTERS = {"r108": {0}, "r208": {0, 1}, "r308": {3}}
 GROUPS = {"r3008": {0, 1}, "r3108": {1, 2}, "r3208": {0, 2}}
 EVENTS = ["r8", "r1008", "r1108", "r1208", "r2008", "r4008", "r4108", "r4208", *COUNTERS, *GROUPS]
 PROVIDERS = {"r4108", "r4208"}
+# Such lists take about 20 million. A second under the sanitizers would be 500 million or more.
+MOST_INSTRUCTIONS = 100_000_000
 
 
 @functools.cache
@@ -39,22 +47,27 @@ def fewest_passes(items):
         return any(fits(events + extra) for extra in
                    [[], *(item for i, item in enumerate(items) if i not in chosen)])
 
+    # By their first item. Each set of items is a mask.
+    passes = [[sum(1 << i for i in (first, *others)) for nr in range(4)
+               for others in itertools.combinations(range(first + 1, len(items)), nr)
+               if is_pass((first, *others))] for first in range(len(items))]
+
     @functools.cache
     def best(left):
         if not left:
             return 0
-        return min((1 + best(tuple(i for i in left[1:] if i not in others))
-                    for nr in range(4) for others in itertools.combinations(left[1:], nr)
-                    if is_pass((left[0], *others))), default=99)
+        first = (left & -left).bit_length() - 1
+        return min((1 + best(left ^ one) for one in passes[first] if one & left == one),
+                   default=99)
 
-    return best(tuple(range(len(items))))
+    return best((1 << len(items)) - 1)
 
 
 def spell(items):
     return ",".join(item[0] if len(item) == 1 else "{" + ",".join(item) + "}" for item in items)
 
 
-class Passes(CommandTest):
+class Passes(BulkTest):
     def assert_valid(self, items, passes):
         for events in passes:
             self.assertTrue(opens(events), events)
@@ -124,15 +137,23 @@ class Passes(CommandTest):
         self.assertLessEqual({True, False, "MUX", "POOL", "GROUP", "SERVICE", "PMN0", "counters"},
                              set(seen))
 
-    def test_200_events_take_under_a_second_even_with_sanitizers(self):
-        self.xpmu("--version")
+    def instructions(self, program, *arguments):
+        done = subprocess.run(["valgrind", "--tool=cachegrind", "--cache-sim=no",
+                               "--cachegrind-out-file=/dev/null", program, *arguments],
+                              capture_output=True, text=True, timeout=TIMEOUT)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return int(re.search(r"I +refs: +([\d,]+)", done.stderr)[1].replace(",", ""))
+
+    def test_200_events_take_few_instructions(self):
+        plain = plain_xpmu(Path(self.enterContext(tempfile.TemporaryDirectory())),
+                           "selftests/kernel/test-constraints.c")
         items = self.draw_items(random.Random(4), 200)
         for cpu, events in [("cortex-a7", "cycles,r1,r2,r3," * 50),
                             ("test-constraints", spell(items)),
                             ("test-constraints", "r4008,r1208,r2008,r2008,r4208," * 40)]:
-            started = time.monotonic()
             answer = self.plan(cpu, events)
-            self.assertLess(time.monotonic() - started, 1)
+            self.assertLess(self.instructions(plain, "plan", "--json", "--cpu", cpu, events),
+                            MOST_INSTRUCTIONS)
         self.assert_valid(items, names(self.plan("test-constraints", spell(items))["passes"]))
         self.assertTrue(answer["fits"])
 
