@@ -7,6 +7,7 @@
  */
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -139,6 +140,15 @@ static void pause_if_asked(void)
 	forget();
 	if (!strcmp(how_to_pause, "sleep")) {
 		MUST(epoll_wait(epoll_create1(0), &event, 1, PAUSE_MS) == 0);
+		return;
+	}
+
+	if (!strcmp(how_to_pause, "input")) {
+		int waiter = epoll_create1(0);
+
+		event = (struct epoll_event){ .events = EPOLLIN };
+		MUST(!epoll_ctl(waiter, EPOLL_CTL_ADD, STDIN_FILENO, &event));
+		MUST(epoll_wait(waiter, &event, 1, INT_MAX) == 1);
 		return;
 	}
 
@@ -516,6 +526,6 @@ int main(int argc, char **argv)
 			return 0;
 		}
 	}
-	fputs("usage: page_user PROGRAM [sleep|signal]\n", stderr);
+	fputs("usage: page_user PROGRAM [sleep|input|signal]\n", stderr);
 	return 2;
 }

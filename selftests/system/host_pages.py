@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 """`xpmu pages` under the sanitizers: its usage, and `dirty` on this machine's own kernel."""
-import functools
 import json
 import os
 import re
+import select
 import signal
 import subprocess
 import sys
@@ -11,20 +11,14 @@ import tempfile
 import time
 from pathlib import Path
 
-from rig.steps import TOP
-
-from .command import CommandTest, sanitized_xpmu
+from .builds import compiled, preloading, sanitized_xpmu
+from .command import TIMEOUT, CommandTest
 from .pages import OUTLIVE, PAGE, Checks, pages_in
 
 
-@functools.cache
 def built(source):
     """Unlike the guests' programs, it is a PIE with shared libraries."""
-    program = TOP / "build/pages" / Path(source).stem
-    program.parent.mkdir(parents=True, exist_ok=True)
-    subprocess.run(["cc", "-O2", "-D_GNU_SOURCE", "-fPIE", "-pie", "-pthread", "-o", program,
-                    TOP / "selftests" / source], check=True)
-    return program
+    return compiled(source, "-fPIE", "-pie", "-pthread")
 
 
 def page_user():
@@ -80,7 +74,7 @@ class Dirty(Checks, CommandTest):
         return process
 
     def wait_until(self, condition):
-        deadline = time.monotonic() + 30
+        deadline = time.monotonic() + TIMEOUT
         while not condition():
             self.assertLess(time.monotonic(), deadline)
             time.sleep(0.01)
@@ -88,6 +82,8 @@ class Dirty(Checks, CommandTest):
     def paused(self, program):
         process = self.start(page_user(), program, "signal")
         self.wait_until((self.folder / "ready").exists)
+        # Until it sleeps, it may still have that file open.
+        self.wait_until(lambda: status_of(process.pid, "State") == "S")
         return process
 
     def watch(self, pid):
@@ -96,10 +92,13 @@ class Dirty(Checks, CommandTest):
         self.assertRegex(watcher.stderr.readline(), f"^xpmu: watching process {pid} ")
         return watcher
 
+    def wait_for(self, *processes):
+        self.said = "".join(process.communicate(timeout=TIMEOUT)[0] for process in processes)
+
     def dirty_under(self, prefix, *command):
         done = subprocess.run([*prefix, sanitized_xpmu("test-constraints"), "pages", "dirty",
                                "--json", "--", *command], capture_output=True, text=True,
-                              timeout=60)
+                              timeout=TIMEOUT)
         self.said, self.status = done.stdout + done.stderr, done.returncode
 
     def assert_all_workers(self):
@@ -162,7 +161,7 @@ class Dirty(Checks, CommandTest):
 
         watcher = self.watch(process.pid)
         process.send_signal(signal.SIGUSR1)
-        self.said = process.communicate(timeout=30)[0] + watcher.communicate(timeout=30)[0]
+        self.wait_for(process, watcher)
         self.assert_all_workers()
 
     def test_each_shortage_of_descriptors_is_named(self):
@@ -216,7 +215,7 @@ class Dirty(Checks, CommandTest):
         report = self.folder / "report"
         report.write_text("an older and longer report" * 10000)
         plain, watched = (subprocess.run([*prefix, "sh", "-c", script], input="in\n", text=True,
-                                         capture_output=True, timeout=60)
+                                         capture_output=True, timeout=TIMEOUT)
                           for prefix in ([], [sanitized_xpmu("test-constraints"), "pages", "dirty",
                                               "-j", "-o", report, "--"]))
         self.assertEqual((watched.stdout, watched.stderr, watched.returncode),
@@ -232,11 +231,17 @@ class Dirty(Checks, CommandTest):
         self.assertEqual((done.stdout, "Is a directory" in done.stderr), ("", True))
 
     def test_command_ends_before_the_interval(self):
-        self.dirty("--delay", "60000", "--", "true")
+        self.dirty("--delay", str(1000 * TIMEOUT), "--", "true")
         self.assert_missed("no-interval")
 
     def test_command_outlasts_the_interval(self):
-        self.dirty("--duration", "100", "--", page_user(), "many", "sleep")
+        watcher = self.start(sanitized_xpmu("test-constraints"), "pages", "dirty", "--json",
+                             "--duration", "100", "--", page_user(), "many", "input")
+        self.wait_until(lambda: select.select([watcher.stdout], [], [], 0)[0])
+        report = watcher.stdout.readline()
+        rest, errors = watcher.communicate("go on", timeout=TIMEOUT)
+        self.said = report + rest
+        self.assertEqual((watcher.returncode, errors), (0, ""))
         self.assertNotIn("exit_status", self.report)
         self.assertRegex(self.said, r'^\{"mode".*\n@ \d+ many \S+ w{4096}\n')
 
@@ -249,8 +254,8 @@ class Dirty(Checks, CommandTest):
         process = self.start("sh", "-c", f"read line; {OUTLIVE} {page_user()} many) &")
         watcher = self.watch(process.pid)
         print(file=process.stdin, flush=True)
-        process.wait(timeout=30)
-        self.said = process.communicate(timeout=30)[0] + watcher.communicate(timeout=30)[0]
+        process.wait(timeout=TIMEOUT)
+        self.wait_for(process, watcher)
         self.status = watcher.returncode
         self.assert_exact(2)
 
@@ -261,23 +266,29 @@ class Dirty(Checks, CommandTest):
         watcher.send_signal(signal.SIGINT)
         self.said = watcher.stdout.readline()
         self.assert_missed("outlived")
-        self.assertEqual((watcher.communicate("alive", timeout=30)[0], watcher.returncode),
+        self.assertEqual((watcher.communicate("alive", timeout=TIMEOUT)[0], watcher.returncode),
                          ("alive", 0))
 
     def test_interrupt_that_ends_the_children_too(self):
-        child = "(trap 'sleep 0.1; exit' INT; echo ready; read line) <&3"
+        """xpmu gives them a second, which its clock here never reaches."""
+        child = "trap 'sleep 0.1; exit' INT; echo $$; read line"
         watcher = self.start("env", "--default-signal=INT", "setsid",
+                             "env", *preloading("system/stop-clock.c"),
                              sanitized_xpmu("test-constraints"), "pages", "dirty", "--json", "--",
-                             "sh", "-c", f'exec 3<&0; env --default-signal sh -c "{child}" & wait')
-        self.assertEqual(watcher.stdout.readline(), "ready\n")
+                             "sh", "-c", 'exec 3<&0; env --default-signal sh -c "$0" <&3 & wait',
+                             child)
+        # The shell would miss a signal that came just before its read().
+        pid = int(watcher.stdout.readline())
+        self.wait_until(lambda: status_of(pid, "State") == "S")
         os.killpg(watcher.pid, signal.SIGINT)
+        watcher.wait(timeout=TIMEOUT)
         self.said = watcher.stdout.readline()
         self.assert_missed()
 
     def test_child_of_an_earlier_program_is_not_waited_for(self):
         watcher = self.start("sh", "-c", 'exec 3<&0; cat <&3 & exec "$0" pages dirty -j -- true',
                              sanitized_xpmu("test-constraints"))
-        self.assertEqual(watcher.wait(timeout=30), 0)
+        self.assertEqual(watcher.wait(timeout=TIMEOUT), 0)
         self.said = watcher.stdout.readline()
         self.assert_missed()
 
@@ -288,12 +299,12 @@ class Dirty(Checks, CommandTest):
         self.assertRegex(self.xpmu("pages", "dirty", "--pid", str(process.pid), status=2).stderr,
                          f"process {watcher.pid} is tracing it")
         watcher.send_signal(signal.SIGINT)
-        self.assertTrue(json.loads(watcher.communicate(timeout=30)[0])["complete"])
+        self.assertTrue(json.loads(watcher.communicate(timeout=TIMEOUT)[0])["complete"])
         self.assertEqual((watcher.returncode, status_of(process.pid, "TracerPid")), (0, "0"))
         self.assertEqual(os.listdir(f"/proc/{process.pid}/fd"), descriptors)
 
         process.send_signal(signal.SIGUSR1)
-        self.assertIn("page_user: done", process.communicate(timeout=30)[0])
+        self.assertIn("page_user: done", process.communicate(timeout=TIMEOUT)[0])
         self.assertEqual(process.returncode, 0)
 
     def test_stopped_process_stays_so_and_can_go_on(self):
@@ -306,7 +317,7 @@ class Dirty(Checks, CommandTest):
         watcher = self.watch(process.pid)
         process.send_signal(signal.SIGUSR1)
         process.send_signal(signal.SIGCONT)
-        self.said = process.communicate(timeout=30)[0] + watcher.communicate(timeout=30)[0]
+        self.wait_for(process, watcher)
         self.status = process.returncode
         self.assert_exact(2)
 
@@ -326,4 +337,4 @@ class Dirty(Checks, CommandTest):
         for _ in range(10):
             self.dirty("--pid", str(process.pid), "--duration", "20")
             self.assert_missed()
-        self.assertEqual((process.communicate(timeout=30)[1], process.returncode), ("", 0))
+        self.assertEqual((process.communicate(timeout=TIMEOUT)[1], process.returncode), ("", 0))

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """Hold a report of `xpmu pages` against page_user's own record of what it did."""
+import functools
 import json
 import re
 from collections import namedtuple
@@ -40,13 +41,19 @@ def pages_in(ranges):
             for address in range(int(one["start"], 16), int(one["end"], 16), PAGE)}
 
 
+@functools.lru_cache(maxsize=1)
+def _report_in(said):
+    found = re.search(r'^\{"mode".*', said, re.M)
+    assert found, f"there is no report in {said!r}"
+    return json.loads(found[0])
+
+
 class Checks:
     """For a test case whose `said` has page_user's output and then the report."""
 
     @property
     def report(self):
-        self.assertRegex(self.said, r'(?m)^\{"mode"')
-        return json.loads(re.search(r'^\{"mode".*', self.said, re.M)[0])
+        return _report_in(self.said)
 
     @property
     def regions(self):
@@ -63,7 +70,8 @@ class Checks:
         return {page for page in range(len(use)) if base + page * PAGE in pages}
 
     def used(self, region):
-        return {page for page, use in enumerate(region[3]) if use in USES[self.report["mode"]]}
+        uses = USES[self.report["mode"]]
+        return {page for page, use in enumerate(region[3]) if use in uses}
 
     def region(self, name):
         return next(region for region in self.regions if region[1] == name)
