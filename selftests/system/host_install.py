@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """make install-kernel and uninstall-kernel, on a tree of just the files that they need."""
+import functools
 import re
 import shutil
 import subprocess
@@ -8,12 +9,23 @@ import unittest
 from pathlib import Path
 
 from rig import kernel
-from rig.steps import JOBS, TOP, environment, run
+from rig.steps import TOP, environment, run
 
 from . import small_tree
 
+INPUTS = ["kernel", "Makefile", "docs/kernel-tree.md", "scripts/install-kernel.sh",
+          "selftests/guest", "selftests/in-tree", "tools/*.mk", "tools/lib"]
 
-class InstallKernel(unittest.TestCase):
+
+@functools.cache
+def installed():
+    """A temporary folder with a tree that has xpmu installed, for tests to copy."""
+    work = tempfile.TemporaryDirectory()
+    run([kernel.INSTALLER, small_tree.copy_to(work.name)])
+    return work
+
+
+class TreeTest(unittest.TestCase):
     def setUp(self):
         work = self.enterContext(tempfile.TemporaryDirectory())
         self.tree = small_tree.copy_to(Path(work, "my linux"))
@@ -29,6 +41,11 @@ class InstallKernel(unittest.TestCase):
 
     def contents(self):
         return small_tree.contents(self.tree)
+
+
+class InstallKernel(TreeTest):
+    def start_installed(self):
+        shutil.copytree(installed().name, self.tree, dirs_exist_ok=True)
 
     def snapshot(self):
         return {file: (file.read_bytes(), file.stat().st_mtime_ns)
@@ -61,7 +78,7 @@ class InstallKernel(unittest.TestCase):
         self.assertEqual(self.snapshot(), before)
 
     def test_upgrade_drops_old_files_and_keeps_the_users(self):
-        self.install()
+        self.start_installed()
         xpmu = self.tree / "drivers/perf/xpmu"
         mine, built, old = xpmu / "events/arm/mine.c", xpmu / "core/map.o", xpmu / "core/old.c"
         for file in (mine, built, old):
@@ -73,7 +90,7 @@ class InstallKernel(unittest.TestCase):
         self.assertEqual([mine.exists(), built.exists(), old.exists()], [True, True, False])
 
     def test_reverted_hooks_are_applied_again(self):
-        self.install()
+        self.start_installed()
         small_tree.copy_to(self.tree)
         self.assertEqual(self.install().returncode, 0)
         self.assertEqual((self.tree / "drivers/perf/Makefile").read_text().count("xpmu/"), 1)
@@ -105,7 +122,7 @@ class InstallKernel(unittest.TestCase):
         # The lines of the kernel's that bear on it
         (self.tree / ".gitignore").write_text(".*\n*.patch\npatches\n!.gitignore\n")
         before = self.contents()
-        self.install()
+        self.start_installed()
         self.commit()
         self.git("clean", "-dfx")
         self.assertEqual(self.uninstall(), "")
@@ -113,7 +130,7 @@ class InstallKernel(unittest.TestCase):
 
     def test_lost_record_of_the_hooks(self):
         before = self.contents()
-        self.install()
+        self.start_installed()
         shutil.rmtree(self.tree / "drivers/perf/xpmu/patches")
         self.assert_refused("Build-xpmu.patch is gone; install again first", "uninstall-kernel")
         self.install()
@@ -135,7 +152,7 @@ class InstallKernel(unittest.TestCase):
 
     def test_uninstall_keeps_the_users_work(self):
         before = self.contents()
-        self.install()
+        self.start_installed()
         xpmu = self.tree / "drivers/perf/xpmu"
         (xpmu / "events/arm/mine.c").touch()
         self.edit("drivers/perf/xpmu/events/arm/cortex-a8.c", "TRM", "manual")
@@ -148,7 +165,7 @@ class InstallKernel(unittest.TestCase):
                          b"# Mine\n" + before["drivers/perf/Makefile"][1])
 
     def test_upgrade_saves_an_edited_file(self):
-        self.install()
+        self.start_installed()
         self.edit("drivers/perf/xpmu/Kconfig", "If unsure", "If in doubt")
         self.assertIn("are now in Kconfig.edited", self.install().stderr)
         xpmu = self.tree / "drivers/perf/xpmu"
@@ -181,7 +198,7 @@ class InstallKernel(unittest.TestCase):
         self.assertEqual(self.contents(), before)
 
     def test_uninstall_with_an_edited_hook_changes_nothing(self):
-        self.install()
+        self.start_installed()
         self.edit("drivers/perf/Makefile", "xpmu/", "xpmu/ mine/")
         self.assert_refused("0001-drivers-perf-Build-xpmu.patch have been edited",
                             "uninstall-kernel")
@@ -191,27 +208,6 @@ class InstallKernel(unittest.TestCase):
         asking = [entry for entry in entries if re.search(r'^\tbool "', entry, re.M)]
         self.assertGreater(len(asking), 2)
         self.assertEqual([entry for entry in asking if "\n\thelp\n" not in entry], [])
-
-    def test_kselftest_builds_installs_and_runs(self):
-        """The kernel's `make kselftest` is `make headers`, and then this."""
-        self.tree = self.tree.rename(self.tree.with_name("linux"))
-        before = self.contents()
-        self.install()
-        make = ["make", "-rR", JOBS, "-C", self.tree / "tools/testing/selftests", "TARGETS=xpmu",
-                "FORCE_TARGETS=1"]
-        installed = self.tree.with_name("installed")
-
-        said = run([*make, "run_tests"])
-        self.assertNotIn("warning:", said)
-        self.assertIn("ok 1 selftests: xpmu: xpmu.sh # SKIP", said)
-        self.assertIn("xpmu is not driving this machine's PMU", said)
-        run([*make, "install", f"KSFT_INSTALL_PATH={installed}"])
-        self.assertEqual((installed / "kselftest-list.txt").read_text(), "xpmu:xpmu.sh\n")
-        self.assertLessEqual({source.stem for source in TOP.glob("selftests/guest/*.c")},
-                             {program.name for program in installed.glob("xpmu/bin/*")})
-
-        self.uninstall()
-        self.assertEqual(self.contents(), before)
 
 
 class Backporting(unittest.TestCase):

@@ -15,10 +15,12 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from rig import kernel
 from rig.steps import environment, run
 
-from .small_tree import contents
+from .builds import compiled
+from .small_tree import contents, empty_release
+
+INPUTS = ["scripts/install-kernel.sh"]
 
 DRIVER = "drivers/perf/xpmu"
 SCRATCH = "drivers/perf/xpmu-unfinished"
@@ -33,13 +35,11 @@ def hook(line, *files):
 LINUX = {"Makefile": "VERSION = 6\nPATCHLEVEL = 12\n", "drivers/perf/Makefile": "top\nbottom\n",
          "arch/one.c": "top\nbottom\n", "arch/two.c": "top\nbottom\n",
          "tools/testing/selftests/Makefile": ""}
-COMMON = {"Kbuild": "", "Kconfig": "", "tools/sources.mk": ""}
-OLD = COMMON | {"core/kept.c": "old", "core/dropped.c": "old", "selftests/in-tree/run": "old",
-                "patches/1.patch": hook("old", "arch/one.c", "drivers/perf/Makefile")}
-NEW = COMMON | {"core/kept.c": "new", "core/added.c": "new", "selftests/in-tree/run": "new",
-                "patches/1.patch": hook("new", "arch/one.c", "drivers/perf/Makefile"),
-                "patches/2.patch": hook("new", "arch/two.c")}
-EMPTY_FOLDERS = ["arch-any", "events", "selftests/kernel", "selftests/guest", "tools/lib"]
+OLD = {"core/kept.c": "old", "core/dropped.c": "old", "selftests/in-tree/run": "old",
+       "patches/1.patch": hook("old", "arch/one.c", "drivers/perf/Makefile")}
+NEW = {"core/kept.c": "new", "core/added.c": "new", "selftests/in-tree/run": "new",
+       "patches/1.patch": hook("new", "arch/one.c", "drivers/perf/Makefile"),
+       "patches/2.patch": hook("new", "arch/two.c")}
 
 # One that xpmu never touches, and two whose names it takes
 USERS = {f"{DRIVER}/core/mine.c": "my table", f"{DRIVER}/core/added.c": "my namesake",
@@ -69,18 +69,15 @@ class Interrupted(unittest.TestCase):
     def setUp(self):
         self.work = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.serial = itertools.count()
-        self.pause = self.work / "pause.so"
-        run(["gcc", "-D_GNU_SOURCE", "-Wall", "-Werror", "-shared", "-fPIC", "-o", self.pause,
-             Path(__file__).with_name("pause.c")])
+        self.pause = compiled("system/pause.c", "-shared", "-fPIC")
         self.old, self.new = self.release("old", OLD), self.release("new", NEW)
         self.tree = self.work / "linux"
         write(self.tree, LINUX)
 
     def release(self, name, files):
+        installer = empty_release(self.work / name)
         write(self.work / name, files)
-        for folder in "scripts", *EMPTY_FOLDERS:
-            (self.work / name / folder).mkdir(parents=True)
-        return shutil.copy(kernel.INSTALLER, self.work / name / "scripts")
+        return installer
 
     def copy(self, tree):
         return shutil.copytree(tree, self.work / f"linux-{next(self.serial)}")

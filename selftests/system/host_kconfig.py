@@ -2,15 +2,18 @@
 """Every architecture of Linux can be configured with xpmu installed."""
 import functools
 import re
+import shutil
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
 from rig import cache, kernel
-from rig.steps import JOBS, environment, run
+from rig.steps import JOBS, TOP, environment, run
 
 from . import small_tree
+
+INPUTS = ["Kconfig", "patches", "scripts/install-kernel.sh"]
 
 # Kconfig asks the compiler hundreds of questions, each through this macro. With "no" for every
 # answer it needs no cross compiler and little time, and still checks every dependency.
@@ -28,9 +31,15 @@ def conf():
 
 class Kconfig(unittest.TestCase):
     def setUp(self):
+        work = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        # This release has nothing but INPUTS, so no other file can sway a verdict.
+        installer = small_tree.empty_release(work / "xpmu")
+        shutil.copy(TOP / "Kconfig", work / "xpmu")
+        shutil.copytree(TOP / "patches", work / "xpmu/patches", dirs_exist_ok=True)
+
         # Kconfig looks for a file here first, and then in the whole tree that $srctree names.
-        self.tree = small_tree.copy_to(Path(self.enterContext(tempfile.TemporaryDirectory())))
-        run([kernel.INSTALLER, self.tree])
+        self.tree = small_tree.copy_to(work / "linux")
+        run([installer, self.tree])
         macros = "scripts/Kconfig.include"
         (self.tree / macros).write_text((kernel.source() / macros).read_text() + NO_PROBES)
 

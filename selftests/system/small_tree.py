@@ -22,6 +22,18 @@ def copy_to(folder):
     return shutil.copytree(pristine, folder, dirs_exist_ok=True)
 
 
+def empty_release(folder):
+    """Make an xpmu of just what its installer looks for, with nothing in it. Returns that."""
+    for name in ("arch-any", "core", "events", "patches", "scripts", "selftests/guest",
+                 "selftests/in-tree", "selftests/kernel", "tools/lib"):
+        (folder / name).mkdir(parents=True)
+    for name in "Kbuild", "Kconfig", "tools/sources.mk":
+        (folder / name).touch()
+    installer = folder / "scripts" / kernel.INSTALLER.name
+    installer.symlink_to(kernel.INSTALLER)
+    return installer
+
+
 def contents(tree, prefix=""):
     """By name: the mode, and a file's bytes. This runs very often, and pathlib is slow."""
     found = {}
