@@ -1,13 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Build Debian's QEMU with the PMU models in selftests/qemu."""
+"""Build Debian's QEMU with the PMU models and the patches in selftests/qemu."""
 import shutil
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from . import cache, debian
 from .steps import JOBS, TOP, RigError, run
 
-SERIES = TOP / "selftests/qemu"
+SOURCES = TOP / "selftests/qemu"
+COMMON_PATCHES = SOURCES / "patches/common"
 VERSION = "7.2."
 OPTIONS = ["--without-default-features", "--without-default-devices", "--enable-tcg",
            "--enable-fdt=system", "--disable-tools", "--disable-docs", "--disable-werror",
@@ -15,10 +19,38 @@ OPTIONS = ["--without-default-features", "--without-default-devices", "--enable-
            "--with-git-submodules=ignore", "--firmwarepath=/usr/share/qemu:/usr/share/seabios"]
 
 
-def _boards() -> dict[str, Path]:
-    """The list of boards for each architecture that we build."""
-    return {file.name.removesuffix("-softmmu.mak"): file
-            for file in sorted(SERIES.glob("*-softmmu.mak"))}
+@dataclass(frozen=True)
+class Model:
+    """One architecture's PMU model."""
+    # The name of its folders in selftests/qemu and in patches/ there
+    name: str
+    # The name of QEMU's folder in target/
+    qemu_arch: str
+
+    @property
+    def folder(self) -> Path:
+        return SOURCES / self.name
+
+    @property
+    def patches(self) -> Path:
+        return SOURCES / "patches" / self.name
+
+    @property
+    def place(self) -> Path:
+        """Where its files go in QEMU's source."""
+        return Path("target", self.qemu_arch, "pmu")
+
+    def boards(self) -> dict[str, Path]:
+        """By the name of each QEMU target that has the model, the list of its boards."""
+        return {file.name.removesuffix("-softmmu.mak"): file
+                for file in sorted(self.folder.glob("*-softmmu.mak"))}
+
+
+MODELS = [Model("arm", "arm"), Model("x86", "i386")]
+
+
+def _emulators() -> dict[str, Model]:
+    return {f"qemu-system-{target}": model for model in MODELS for target in model.boards()}
 
 
 def _home() -> Path:
@@ -33,17 +65,34 @@ def _home() -> Path:
     return cache.entry("qemu-tree", cache.digest(debian.codename()), unpack)
 
 
-def _patch(home: Path) -> None:
+def _apply(patches: Path, source: Path) -> None:
+    for patch in sorted(patches.glob("*.patch")):
+        run(["patch", "--strip=1", "--batch", "--forward", "--no-backup-if-mismatch",
+             "--directory", source, "--input", patch])
+
+
+def _add(model: Model, source: Path) -> None:
+    _apply(model.patches, source)
+    for target, boards in model.boards().items():
+        shutil.copy(boards, source / f"configs/devices/{target}-softmmu/xpmu.mak")
+
+    place = source / model.place
+    place.mkdir()
+    for file in model.folder.glob("*.[ch]"):
+        shutil.copy(file, place)
+    names = [file.name for file in sorted(model.folder.glob("*.c"))]
+    (place / "meson.build").write_text(f"{model.qemu_arch}_softmmu_ss.add(files({names}))\n")
+
+
+def _update_source(home: Path) -> None:
     """Patch a copy and move over what differs, so that the rest is not compiled again."""
     staged = home / "staged"
     shutil.rmtree(staged, ignore_errors=True)
     # patch replaces a file instead of writing to it, so links are as good as copies.
     run(["cp", "--archive", "--link", home / "debian", staged])
-    for patch in sorted(SERIES.glob("*.patch")):
-        run(["patch", "--strip=1", "--batch", "--forward", "--no-backup-if-mismatch",
-             "--directory", staged, "--input", patch])
-    for arch, boards in _boards().items():
-        shutil.copy(boards, staged / f"configs/devices/{arch}-softmmu/xpmu.mak")
+    _apply(COMMON_PATCHES, staged)
+    for model in MODELS:
+        _add(model, staged)
 
     run(["rsync", "--recursive", "--links", "--perms", "--checksum", "--delete",
          "--exclude=__pycache__", f"{staged}/", home / "source"])
@@ -51,8 +100,9 @@ def _patch(home: Path) -> None:
 
 
 def _configure(home: Path) -> None:
-    options = [*OPTIONS, "--target-list=" + ",".join(f"{arch}-softmmu" for arch in _boards()),
-               *(f"--with-devices-{arch}=xpmu" for arch in _boards())]
+    targets = [target for model in MODELS for target in model.boards()]
+    options = [*OPTIONS, "--target-list=" + ",".join(f"{target}-softmmu" for target in targets),
+               *(f"--with-devices-{target}=xpmu" for target in targets)]
     stamp, key = home / "build/xpmu-config.stamp", cache.digest(*options)
     if stamp.exists() and stamp.read_text() == key:
         return
@@ -63,17 +113,23 @@ def _configure(home: Path) -> None:
     stamp.write_text(key)
 
 
+@contextmanager
+def configured() -> Iterator[Path]:
+    """The build folder, set up for this checkout's source. All the emulators share it."""
+    home = _home()
+    # The kernel's lock: each build takes every core.
+    with cache.locked("kbuild"):
+        _update_source(home)
+        _configure(home)
+        yield home / "build"
+
+
 def programs() -> Path:
     """A folder with the emulators, which no later build changes."""
     def build(folder: Path) -> None:
-        home = _home()
-        names = [f"qemu-system-{arch}" for arch in _boards()]
-        # The kernel's lock: each build takes every core.
-        with cache.locked("kbuild"):
-            _patch(home)
-            _configure(home)
-            run(["ninja", "-C", home / "build", JOBS, *names], "building QEMU")
-            for name in names:
-                shutil.copy(home / "build" / name, folder)
+        with configured() as tree:
+            run(["ninja", "-C", tree, JOBS, *_emulators()], "building QEMU")
+            for name in _emulators():
+                shutil.copy(tree / name, folder)
 
-    return cache.entry_for("qemu-models", [debian.codename(), *OPTIONS, SERIES], build)
+    return cache.entry_for("qemu-models", [debian.codename(), *OPTIONS, SOURCES], build)
