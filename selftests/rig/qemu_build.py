@@ -21,7 +21,7 @@ OPTIONS = ["--without-default-features", "--without-default-devices", "--enable-
 
 @dataclass(frozen=True)
 class Model:
-    """One architecture's PMU model."""
+    """One architecture's PMU model. Its files and patches go into no other's emulator."""
     # The name of its folders in selftests/qemu and in patches/ there
     name: str
     # The name of QEMU's folder in target/
@@ -124,12 +124,20 @@ def configured() -> Iterator[Path]:
         yield home / "build"
 
 
-def programs() -> Path:
-    """A folder with the emulators, which no later build changes."""
+def program(name: str) -> Path:
+    """One emulator, such as qemu-system-arm. No later build changes the file."""
     def build(folder: Path) -> None:
         with configured() as tree:
-            run(["ninja", "-C", tree, JOBS, *_emulators()], "building QEMU")
-            for name in _emulators():
-                shutil.copy(tree / name, folder)
+            run(["ninja", "-C", tree, JOBS, name], f"building {name}")
+            shutil.copy(tree / name, folder)
 
-    return cache.entry_for("qemu-models", [debian.codename(), *OPTIONS, SOURCES], build)
+    model = _emulators().get(name)
+    if not model:
+        raise RigError(f"the rig does not build {name}; it builds: {', '.join(_emulators())}")
+    inputs: list[str | Path] = [debian.codename(), *OPTIONS, COMMON_PATCHES, model.patches,
+                                model.folder]
+    return cache.entry_for(name, inputs, build) / name
+
+
+def programs() -> list[Path]:
+    return [program(name) for name in _emulators()]
