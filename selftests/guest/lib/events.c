@@ -7,7 +7,8 @@
 #include "events.h"
 #include "system.h"
 
-int event_open_at(const struct perf_event_attr *attr, pid_t pid, int cpu, int group)
+static int open_timed(const struct perf_event_attr *attr, int whose, int cpu, int group,
+		      unsigned long flags)
 {
 	struct perf_event_attr timed = *attr;
 	int fd;
@@ -15,8 +16,18 @@ int event_open_at(const struct perf_event_attr *attr, pid_t pid, int cpu, int gr
 	if (!timed.read_format)
 		timed.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
 
-	fd = (int)syscall(SYS_perf_event_open, &timed, pid, cpu, group, 0);
+	fd = (int)syscall(SYS_perf_event_open, &timed, whose, cpu, group, flags);
 	return fd < 0 ? -errno : fd;
+}
+
+int event_open_at(const struct perf_event_attr *attr, pid_t pid, int cpu, int group)
+{
+	return open_timed(attr, pid, cpu, group, 0);
+}
+
+int event_open_cgroup(const struct perf_event_attr *attr, int folder, int cpu, int group)
+{
+	return open_timed(attr, folder, cpu, group, PERF_FLAG_PID_CGROUP);
 }
 
 int event_open(const struct perf_event_attr *attr, int group)

@@ -43,6 +43,7 @@ struct reading {
 int event_open_at(const struct perf_event_attr *attr, pid_t pid, int cpu, int group);
 int event_open(const struct perf_event_attr *attr, int group);
 int event_open_cpu(const struct perf_event_attr *attr, int cpu);
+int event_open_cgroup(const struct perf_event_attr *attr, int folder, int cpu, int group);
 
 /* These end the test if the system call fails. */
 void event_enable(int fd);
