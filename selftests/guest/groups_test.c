@@ -202,7 +202,7 @@ TEST(cycles_beside_pinned_cycles)
 	fd = event_open(CYCLES(), NO_GROUP);
 	MUST(!ioctl(pinned, PERF_EVENT_IOC_RESET, 0) && !ioctl(fd, PERF_EVENT_IOC_RESET, 0));
 
-	spin(20 * MILLION);
+	spin(20 * MILLION * kernel_cost);
 	EXPECT_TRUE(event_ran_throughout(pinned));
 	EXPECT_TRUE(event_ran_throughout(fd));
 	EXPECT_NEAR(event_count(fd), event_count(pinned), event_count(pinned) / 100);

@@ -102,7 +102,7 @@ TEST_F_TIMEOUT(events, reading_is_linear_and_holds_nobody_up, 600)
 	       (long long)delay / MICROSECOND);
 	EXPECT_LT(many, 11 * few);
 	EXPECT_GT(delay, 0);
-	EXPECT_LT(delay, 1000 * MICROSECOND);
+	EXPECT_LT(delay, 1000 * MICROSECOND * kernel_cost);
 }
 
 /* Wherever a read has stopped, the events there are closed before the next. */

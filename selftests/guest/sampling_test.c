@@ -35,7 +35,6 @@ TEST(one_sample_for_each_period)
 	EXPECT_EQ(tally.period_sum, tally.samples * PERIOD);
 }
 
-/* The long period allows for QEMU, whose event counters interrupt a tick late. */
 TEST(sampled_total_is_exact)
 {
 	const uint64_t period = 30 * MILLION + 1;
@@ -166,7 +165,8 @@ static int64_t missed_while_switching(const struct perf_event_attr *attr, uint64
 
 TEST(period_survives_context_switches)
 {
-	const struct perf_event_attr *attr = CYCLES(USER, OFF, SAMPLED, .sample_period = PERIOD);
+	const struct perf_event_attr *attr = CYCLES(WHERE_COUNTED, OFF, SAMPLED,
+						    .sample_period = PERIOD);
 
 	EXPECT_NEAR(missed_while_switching(attr, 40000), 0, 1);
 }

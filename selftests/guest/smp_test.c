@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Two CPUs, on any architecture. QEMU cannot count instructions with more than
- * one, and its cycles follow the host's clock, so these compare with running
- * time and allow for a busy host.
+ * Two CPUs, on any architecture. QEMU's own PMUs count the instructions of both
+ * on each, so these compare cycles with running time.
  */
 #include "lib/test.h"
 

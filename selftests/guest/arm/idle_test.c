@@ -6,7 +6,7 @@
 #define NAPS		200
 #define STRETCH		MILLION
 /* More than the kernel runs for a nap */
-#define NAP_COST	30000ULL
+#define NAP_COST	(30000ULL * kernel_cost)
 
 static void work_and_nap(void)
 {

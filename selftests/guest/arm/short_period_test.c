@@ -5,7 +5,7 @@
  */
 #include "../lib/test.h"
 
-#define PERIOD		100003ULL
+#define PERIOD		(100003ULL * kernel_cost)
 #define PERIODS		200
 
 static struct tally sample_the_loop(int fd)

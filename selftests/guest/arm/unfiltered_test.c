@@ -100,11 +100,11 @@ TEST(counter_gains_nothing_while_its_event_is_off)
 		int fd = event_open(attrs[i], NO_GROUP);
 		uint64_t once;
 
-		spin_counted(fd, MILLION);
+		spin_counted(fd, MILLION * kernel_cost);
 		once = event_count(fd);
 		spin(50 * MILLION);
-		spin_counted(fd, MILLION);
-		EXPECT_GT(once, MILLION / 2);
+		spin_counted(fd, MILLION * kernel_cost);
+		EXPECT_GT(once, MILLION * kernel_cost / 2);
 		EXPECT_NEAR(event_count(fd), 2 * once, once / 10);
 	}
 }

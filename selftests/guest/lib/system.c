@@ -14,6 +14,17 @@
 
 #include "system.h"
 
+int kernel_cost = 1;
+
+static __attribute__((__constructor__)) void read_kernel_cost(void)
+{
+	const char *text = getenv("KERNEL_COST");
+
+	if (text)
+		kernel_cost = (int)strtol(text, NULL, 10);
+	MUST(kernel_cost >= 1);
+}
+
 void give_up(const char *file, int line, const char *what)
 {
 	fprintf(stderr, "# %s:%d: not true: %s (last error: %s)\n", file, line, what,

@@ -13,6 +13,12 @@
 #define EXPECT_NEAR(value, expected, margin)				\
 	EXPECT_LE(distance_between((int64_t)(value), (int64_t)(expected)), (int64_t)(margin))
 
+/*
+ * How many times a production kernel's instructions this one takes for the same work.
+ * Limits on the kernel's part of a count are scaled by it. It is $KERNEL_COST, or else 1.
+ */
+extern int kernel_cost;
+
 __attribute__((__noreturn__)) void give_up(const char *file, int line, const char *what);
 int64_t distance_between(int64_t a, int64_t b);
 
