@@ -4,7 +4,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from . import initramfs, kernel
+from . import kernel, programs, qemu
 from .bench_costs import SUBJECTS, Cost, measure, measure_refills
 from .targets import PPC32, Target
 
@@ -102,7 +102,8 @@ Rows = dict[str, Row]
 def compare(target: Target) -> Rows:
     """Boot one image under each driver."""
     kernel.images(target)
-    initramfs.selftests(target)
+    programs.built(target)
+    qemu.command(target)
     if target is PPC32:
         ours, stocks, floor = measure_refills("xpmu"), measure_refills("stock"), {}
     else:

@@ -1,49 +1,44 @@
 # SPDX-License-Identifier: GPL-2.0
-"""The benchmark in `make test`. The table in docs/performance.md is its baseline."""
-from collections.abc import Callable
+"""The benchmark as a test: xpmu's costs against their baseline."""
 from functools import partial
 
+from . import bench_page, kernel, programs, qemu, reuse
+from .bench_figures import BASELINE, recorded
 from .bench_rows import TARGETS, Row, compare
 from .outcome import Outcome, judge
-from .steps import TOP
+from .suite import Suite, Suites, Tier
 from .targets import Target
 
-BASELINE = TOP / "docs/performance.md"
 TOLERANCE = 1.1
 
 
-def _recorded(cpu: str) -> dict[str, dict[str, int]]:
-    """xpmu's figures, by operation and by the head of their column."""
-    lines = [[cell.strip() for cell in line.split("|")[1:-1]]
-             for line in BASELINE.read_text().splitlines() if line.startswith("|")]
-    heads = next(cells for cells in lines if cells[:2] == ["CPU", "Operation"])
-    return {cells[1]: {head: int(cell.split("/")[0].replace(",", ""))
-                       for head, cell in zip(heads, cells) if "/" in cell}
-            for cells in lines if cells[0] == cpu and len(cells) == len(heads)}
-
-
-def regressions(row: Row, recorded: dict[str, int]) -> list[str]:
+def _watched(row: Row) -> dict[str, int]:
     """Where a limit goes by the total, the share is a small difference of large numbers."""
     accesses, barriers = row.registers(row.xpmu)
-    measured = {"Total": row.xpmu.instructions, "Accesses": accesses, "Barriers": barriers}
+    figures = {"Total": row.xpmu.instructions, "Accesses": accesses, "Barriers": barriers}
     if not row.operation.by_total:
-        measured["Share"] = row.share(row.xpmu)
-
-    return [f"{head}: {round(value)}, and {BASELINE.name} has {recorded.get(head)}"
-            for head, value in measured.items()
-            if head not in recorded or round(value) > recorded[head] * TOLERANCE]
+        figures["Share"] = row.share(row.xpmu)
+    return {head: round(value) for head, value in figures.items()}
 
 
-def _check(target: Target) -> list[Outcome]:
-    by_name, recorded = compare(target), _recorded(target.default_cpu)
-    rows = by_name.values()
-    titles = {row.operation.title for row in rows}
-    outcomes = [judge("has every operation", titles == recorded.keys(),
-                      ", ".join(titles ^ recorded.keys()))]
+def regressions(row: Row, baseline: Row) -> list[str]:
+    before = _watched(baseline)
+    return [f"{head}: {value}, and {BASELINE.name} has {before[head]}"
+            for head, value in _watched(row).items() if value > before[head] * TOLERANCE]
 
-    for row in rows:
-        worse = regressions(row, recorded.get(row.operation.title, {}))
-        outcomes.append(judge(row.operation.title, not worse, "\n".join(worse)))
+
+def against_baseline(rows: dict[str, Row], baseline: dict[str, Row]) -> list[Outcome]:
+    outcomes = [judge("has every operation", rows.keys() == baseline.keys(),
+                      ", ".join(rows.keys() ^ baseline.keys()))]
+    for name in filter(baseline.__contains__, rows):
+        worse = regressions(rows[name], baseline[name])
+        outcomes.append(judge(rows[name].operation.title, not worse, "\n".join(worse)))
+    return outcomes
+
+
+def _measure(target: Target) -> list[Outcome]:
+    by_name = compare(target)
+    outcomes = against_baseline(by_name, recorded()[target].operations)
 
     # The clock goes on while the CPU sleeps, and the trace does not.
     awake = [row for name, row in by_name.items() if name != "none/idle"]
@@ -56,5 +51,17 @@ def _check(target: Target) -> list[Outcome]:
     return outcomes
 
 
-def suites() -> dict[str, Callable[[], list[Outcome]]]:
-    return {f"bench/{target.name}": partial(_check, target) for target in TARGETS}
+def _check(target: Target) -> list[Outcome]:
+    files = [*sorted(kernel.images(target).iterdir()), *sorted(programs.built(target).values())]
+    return reuse.outcomes([BASELINE, *files, *qemu.command(target)], partial(_measure, target))
+
+
+def _check_page() -> list[Outcome]:
+    return [judge("has the baseline's figures",
+                  bench_page.PAGE.read_text() == bench_page.text(recorded()),
+                  "its tables are written by: make bench RECORD=1")]
+
+
+def suites() -> Suites:
+    return {"bench/page": Suite(_check_page, Tier.CHECK, after_builds=False)} | {
+        f"bench/{target.name}": Suite(partial(_check, target), Tier.ALL) for target in TARGETS}
