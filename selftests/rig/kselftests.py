@@ -2,47 +2,17 @@
 """Run guest test programs, under xpmu or under the stock driver."""
 import re
 from dataclasses import replace
-from fnmatch import fnmatch
-from pathlib import Path
 
+from . import differences
 from .guest import Guest, capture
-from .outcome import Outcome, Verdict, from_tap, judge
-from .steps import TOP
+from .outcome import Outcome, from_tap, judge
 from .targets import PPC32
-
-STOCK_DIFFERENCES = TOP / "selftests/stock-differences.txt"
-QEMU_DIFFERENCES = TOP / "selftests/qemu-differences.txt"
-DEBUG_DIFFERENCES = TOP / "selftests/debug-differences.txt"
 
 # For CPUs on which a sampling counter that was zeroed cannot be told from one that overflowed
 MEDDLING_WITHOUT_FLAGS = "meddling_test -T zeroed_counter_invents_no_period"
 
 # By the name of the suite: a guest, and the programs that it runs
 Runs = dict[str, tuple[Guest, list[str]]]
-
-
-def _listed(guest: Guest | None, *files: Path) -> set[str]:
-    rows = [line.partition("#")[0].split() for file in files
-            for line in file.read_text().splitlines()]
-    names = [guest.cpu, guest.target.name, f"{guest.target.name}/{guest.driver}"] if guest else []
-    return {row[0] for row in rows if row and (len(row) == 1 or set(names) & set(row[1:]))}
-
-
-def expected_failures(guest: Guest) -> set[str]:
-    return _listed(guest, QEMU_DIFFERENCES, *[STOCK_DIFFERENCES] * (guest.driver == "stock"))
-
-
-def is_judged_on_debug_kernels(test: str, guest: Guest | None = None) -> bool:
-    return not any(fnmatch(test, pattern) for pattern in _listed(guest, DEBUG_DIFFERENCES))
-
-
-def against_list(outcome: Outcome, failures: set[str]) -> Outcome:
-    """A listed test must fail there: that is how we know that it can."""
-    if outcome.name not in failures or outcome.verdict is Verdict.SKIPPED:
-        return outcome
-    if outcome.verdict is Verdict.FAILED:
-        return judge(f"{outcome.name} fails, as listed", True)
-    return judge(outcome.name, False, "it passes, but is in one of selftests/*-differences.txt")
 
 
 def _judge_self_test(guest: Guest, log: str) -> list[Outcome]:
@@ -56,8 +26,7 @@ def _judge_self_test(guest: Guest, log: str) -> list[Outcome]:
 
 
 def run_programs(guest: Guest, programs: list[str]) -> list[Outcome]:
-    script = ["cat /sys/bus/event_source/devices/*/caps/xpmu_table >/dev/null 2>&1 && "
-              "echo driver=xpmu || echo driver=stock"]
+    script = ["cat /sys/bus/event_source/devices/*/caps/xpmu_table >/dev/null 2>&1; echo $?"]
     script += [f"echo '@@ {program}'; {program}; echo \"@@ exit $?\"" for program in programs]
     output, result = capture(replace(guest, command="\n".join(script), timeout=1200))
 
@@ -68,9 +37,12 @@ def run_programs(guest: Guest, programs: list[str]) -> list[Outcome]:
         status = int(part[2]) if part and part[2] else None
         outcomes += from_tap(program.split()[0], part[1] if part else "", status)
 
-    failures = expected_failures(guest)
-    return [against_list(outcome, failures) for outcome in outcomes
-            if not guest.debug or is_judged_on_debug_kernels(outcome.name, guest)] + [
-        judge("driver is the one asked for", output.startswith(f"driver={guest.driver}\n")),
+    # A program that is given options may run only some of its tests.
+    ran = {outcome.name for outcome in outcomes}
+    expected = [entry for entry in differences.entries()
+                if entry.holds_in(guest) and (entry.program in programs or entry.test in ran)]
+    return differences.apply(expected, outcomes) + [
+        judge("driver is the one asked for",
+              output.startswith("0\n" if guest.driver == "xpmu" else "1\n")),
         *_judge_self_test(guest, result.kernel_log),
         judge("kernel is healthy", not result.fault, result.report())]
