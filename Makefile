@@ -5,8 +5,8 @@
 TARGET := armv7
 
 # The rig gets these as they were typed: make must not expand a $ in CMD.
-RIG_VARIABLES := TARGET CPU DRIVER SMP APPEND FILES CMD KDIR DTB TIMEOUT DEBUG ONLY OPERATIONS \
-		 CROSS_COMPILE
+RIG_VARIABLES := TARGET CPU DRIVER SMP THREADS APPEND FILES CMD KDIR DTB TIMEOUT DEBUG ONLY \
+		 FRESH CI OPERATIONS RECORD CROSS_COMPILE
 typed = $(if $(filter environment,$(origin $(1))),,$(value $(1)))
 $(foreach name,$(RIG_VARIABLES),$(eval export XPMU_$(name) := $$(call typed,$(name))))
 unexport $(RIG_VARIABLES)
@@ -17,7 +17,8 @@ PACKAGES := scripts/install-packages.sh
 
 include tools/build.mk
 
-.PHONY: demo run bench board check test test-debug test-faults install-kernel uninstall-kernel clean help
+.PHONY: demo run bench board check test test-all test-debug test-faults install-kernel \
+	uninstall-kernel clean help
 .DEFAULT_GOAL := all
 
 demo: XPMU_CMD := demo.sh
@@ -36,8 +37,7 @@ board:
 	@$(PACKAGES) kernel tools "board:$$XPMU_CROSS_COMPILE"
 	@$(RIG) board
 
-test-debug: XPMU_DEBUG := 1
-check test test-debug test-faults:
+check test test-all test-debug test-faults:
 	@$(PACKAGES) kernel tools armv6 armv7 ppc32 ppc64le x86_64 tests
 	@$(RIG) $@
 
@@ -54,11 +54,13 @@ help:
 	@echo 'make                 build/xpmu and libxpmu; TABLES adds table files'
 	@echo 'make install         install them: PREFIX DESTDIR; and make uninstall'
 	@echo 'make demo            boot ARMv7; run perf stat and perf record on xpmu'
-	@echo 'make test            run every test; ONLY=text picks suites by name'
-	@echo 'make test-debug      run the guest tests on kernels with lockdep, KASAN and the like'
-	@echo 'make test-faults     plant small faults, and see that a test catches each'
-	@echo 'make check           the quick part: host tests and linters'
-	@echo 'make -s run          boot a guest: TARGET CPU DRIVER SMP APPEND FILES CMD KDIR DTB TIMEOUT DEBUG'
-	@echo 'make bench           compare the cost of xpmu and of the stock drivers; TARGET picks one'
+	@echo 'make check           host tests and linters'
+	@echo 'make test            those, and the guest tests on ARMv7, x86 and POWER: ONLY FRESH CI'
+	@echo 'make test-all        every test; it takes hours, and goes on where it was if interrupted'
+	@echo 'make test-debug      of those, the guest tests on kernels with lockdep, KASAN and the like'
+	@echo 'make test-faults     of those, plant small faults, and see that a test catches each'
+	@echo 'make -s run          boot a guest: TARGET CPU DRIVER SMP THREADS APPEND FILES CMD KDIR DTB'
+	@echo '                     TIMEOUT DEBUG'
+	@echo 'make bench           compare the cost of xpmu and of the stock drivers: TARGET RECORD'
 	@echo 'make board           build/board: a static xpmu and the selftests, for CROSS_COMPILE'
 	@echo 'make install-kernel  put xpmu into the Linux 6.12 tree KDIR; and make uninstall-kernel'

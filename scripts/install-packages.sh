@@ -19,8 +19,7 @@ packages_of() {
 		echo "$(packages_of board:arm-linux-gnueabi-)" device-tree-compiler "$qemu_build"
 		;;
 	armv7)
-		echo "$(packages_of board:arm-linux-gnueabihf-)" qemu-system-arm \
-			device-tree-compiler "$qemu_build"
+		echo "$(packages_of board:arm-linux-gnueabihf-)" device-tree-compiler "$qemu_build"
 		;;
 	ppc32)
 		# Debian has no such port, so the rig builds the guest's programs.
@@ -54,7 +53,7 @@ packages_of() {
 	tests)
 		# The kernel's own configurations sign modules, and so need OpenSSL.
 		echo sparse clang-tidy shellcheck flake8 mypy mandoc clang libclang-rt-dev pkgconf \
-			g++ python3-unicorn libssl-dev
+			g++ python3-unicorn libssl-dev valgrind ccache
 		;;
 	*)
 		echo "unknown target '$1'; the rig has: armv6, armv7, ppc32, ppc64le, x86_64" >&2

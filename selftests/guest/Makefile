@@ -25,29 +25,33 @@ ARCH_FOLDER := $(patsubst x86_64,x86,$(firstword $(subst -, ,$(shell $(CC) -dump
 ARCH_SOURCES := $(wildcard $(ARCH_FOLDER)/*.c)
 ARCH_PROGRAMS := $(patsubst $(ARCH_FOLDER)/%.c,$(OUTPUT)/%,$(ARCH_SOURCES))
 
-.PHONY: all tidy
+.PHONY: all tidy-list
 all: $(PROGRAMS) $(ARCH_PROGRAMS) $(SCRIPTS) $(OUTPUT)/ktap_helpers.sh
 
-# What the programs share is compiled once. It does not stay in OUTPUT, which gets copied.
-objects_of = $(patsubst %.c,$(OUTPUT)/%.o,$(subst /,-,$(wildcard $(1)/*.c)))
-SHARED := $(call objects_of,lib)
-ARCH_SHARED := $(call objects_of,$(ARCH_FOLDER)/lib)
-HEADERS := $(wildcard lib/*.h $(ARCH_FOLDER)/lib/*.h) ../kernel/x86-course.h
-.INTERMEDIATE: $(SHARED) $(ARCH_SHARED)
+# Each file is compiled by itself, which ccache needs. No object stays in OUTPUT, which gets copied.
+objects_of = $(patsubst %.c,$(OUTPUT)/%.o,$(subst /,-,$(subst ../,,$(1))))
+SHARED := $(wildcard lib/*.c)
+ARCH_SHARED := $(wildcard $(ARCH_FOLDER)/lib/*.c)
+LIBRARY := $(filter %.c,$(LIBXPMU))
+SOURCES := $(wildcard *.c) $(ARCH_SOURCES) $(SHARED) $(ARCH_SHARED) $(LIBRARY)
+HEADERS := $(wildcard lib/*.h $(ARCH_FOLDER)/lib/*.h ../kernel/*.h)
+.INTERMEDIATE: $(call objects_of,$(SOURCES))
 
-$(SHARED): $(OUTPUT)/lib-%.o: lib/%.c $(HEADERS) | $(OUTPUT)
-	$(CC) $(CFLAGS) -c -o $@ $<
+define compile
+$(call objects_of,$(1)): $(1) $(HEADERS) | $(OUTPUT)
+	$$(CC) $$(CFLAGS) -c -o $$@ $$<
+endef
+$(foreach source,$(SOURCES),$(eval $(call compile,$(source))))
 
-$(ARCH_SHARED): $(OUTPUT)/$(ARCH_FOLDER)-lib-%.o: $(ARCH_FOLDER)/lib/%.c $(HEADERS) | $(OUTPUT)
-	$(CC) $(CFLAGS) -c -o $@ $<
+$(PROGRAMS): %: %.o $(call objects_of,$(SHARED))
+	$(CC) -static -o $@ $^ $(LDLIBS)
 
-$(PROGRAMS): $(OUTPUT)/%: %.c $(SHARED) $(HEADERS) | $(OUTPUT)
-	$(CC) $(CFLAGS) -static -o $@ $(filter %.c %.o,$^) $(LDLIBS)
+$(ARCH_PROGRAMS): $(OUTPUT)/%: $(OUTPUT)/$(ARCH_FOLDER)-%.o \
+		  $(call objects_of,$(SHARED) $(ARCH_SHARED))
+	$(CC) -static -o $@ $^ $(LDLIBS)
 
-$(ARCH_PROGRAMS): $(OUTPUT)/%: $(ARCH_FOLDER)/%.c $(SHARED) $(ARCH_SHARED) $(HEADERS) | $(OUTPUT)
-	$(CC) $(CFLAGS) -static -o $@ $(filter %.c %.o,$^) $(LDLIBS)
-
-$(OUTPUT)/plan_test: $(LIBXPMU)
+$(OUTPUT)/plan_test: $(call objects_of,$(LIBRARY)) $(filter %.o,$(LIBXPMU))
+$(call objects_of,plan_test.c $(LIBRARY)): $(wildcard ../../core/*.h ../../tools/lib/*.h)
 
 $(SCRIPTS): $(OUTPUT)/%: % | $(OUTPUT)
 	install $< $@
@@ -58,7 +62,8 @@ $(OUTPUT)/ktap_helpers.sh: $(KSELFTEST)/kselftest/ktap_helpers.sh | $(OUTPUT)
 $(OUTPUT):
 	mkdir -p $@
 
-tidy:
-	clang-tidy --quiet $(wildcard *.c lib/*.c x86/*.c x86/lib/*.c) -- $(CFLAGS)
-	clang-tidy --quiet $(wildcard arm/*.c) -- $(CFLAGS) --target=arm-linux-gnueabihf
-	clang-tidy --quiet $(wildcard powerpc/*.c powerpc/lib/*.c) -- $(CFLAGS) --target=powerpc-linux-gnu
+# For clang-tidy, a line for each file with its flags
+tidy-list:
+	printf '%s $(CFLAGS)\n' $(wildcard *.c lib/*.c x86/*.c x86/lib/*.c ../rig/*.c)
+	printf '%s $(CFLAGS) --target=arm-linux-gnueabihf\n' $(wildcard arm/*.c)
+	printf '%s $(CFLAGS) --target=powerpc-linux-gnu\n' $(wildcard powerpc/*.c powerpc/lib/*.c)

@@ -29,7 +29,7 @@ MACHINE_FLAGS := -include machine/kernel.h -I$(OUTPUT)/include -Wno-unused-param
 		 -Wno-sign-compare
 MACHINE_OBJECTS := $(call objects_of,$(STATE_MACHINE) $(MEMO) $(MACHINE))
 
-.PHONY: all tidy
+.PHONY: all tidy-list
 all: $(PROGRAMS) $(OUTPUT)/counting_test
 
 define compile
@@ -57,11 +57,10 @@ $(EMPTY_HEADERS):
 $(OUTPUT):
 	mkdir -p $@
 
-# One file at a time: given several, clang-tidy 14 loses track of va_start.
-tidy: $(EMPTY_HEADERS)
-	printf '%s\n' $(MACHINE) | xargs -I{} clang-tidy --quiet {} -- $(FLAGS) $(MACHINE_FLAGS)
-	printf '%s\n' $(SHARED) $(wildcard *.c ../fuzz/*.c ../../tools/*.c ../../tools/cmd/*.c \
-				     ../../tools/cmd/*/*.c ../../tools/import/*.c) | \
-		xargs -I{} clang-tidy --quiet {} -- $(FLAGS) -I../../tools/lib
+# For clang-tidy, a line for each file with its flags
+tidy-list: $(EMPTY_HEADERS)
+	printf '%s $(FLAGS) $(MACHINE_FLAGS)\n' $(MACHINE)
+	printf '%s $(FLAGS) -I../../tools/lib\n' $(sort $(SHARED) \
+		$(wildcard *.c ../fuzz/*.c $(addprefix ../../tools/,*.c cmd/*.c cmd/*/*.c import/*.c)))
 
 -include $(wildcard $(OUTPUT)/*.d)

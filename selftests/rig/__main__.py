@@ -3,12 +3,12 @@
 import signal
 import sys
 
-from . import bench, board, run, suites
+from . import bench, board, run, testing
 from .steps import RigError, say
 
-ACTIONS = {"run": run.main, "bench": bench.main, "board": board.main, "check": suites.check,
-           "test": suites.test, "test-debug": suites.test_debug,
-           "test-faults": suites.test_faults}
+ACTIONS = {"run": run.main, "bench": bench.main, "board": board.main, "check": testing.check,
+           "test": testing.test, "test-all": testing.test_all, "test-debug": testing.test_debug,
+           "test-faults": testing.test_faults}
 
 if len(sys.argv) != 2 or sys.argv[1] not in ACTIONS:
     sys.exit(f"usage: python3 -m rig {'|'.join(ACTIONS)}")

@@ -7,7 +7,8 @@ from .kselftests import MEDDLING_WITHOUT_FLAGS, Runs
 from .targets import ARMV6, ARMV7
 
 ANY_ARM = ["attr_test", "sysfs_test"]
-PMUV2 = [*ANY_ARM, "pmuv2_test", "clients_test", "reasons_test", "perf_test.sh", "idle_test"]
+PMUV2 = [*ANY_ARM, "pmuv2_test", "clients_test", "reasons_test", "perf_test.sh", "idle_test",
+         "short_period_test"]
 PMUV1 = [*ANY_ARM, "pmuv1_test", "unfiltered_test", "idle_test"]
 ARM11 = ["attr_test", "unfiltered_test"]
 
@@ -31,6 +32,8 @@ def runs(driver: str, any_arch: list[str]) -> Runs:
     add(replace(a15, pmu=Pmu()), "emulator", ["sampling_test"])
     add(Guest(ARMV7, "cortex-a7", pmu=Pmu()), "meddling", ["meddling_test"])
     add(replace(arm1176, pmu=Pmu(wired=True)), "wired/meddling", ["meddling_test"])
+    for cpu in "cortex-a15", "cortex-a7":
+        add(Guest(ARMV7, cpu, smp=2), "smp", ["smp_test"])
     if driver != "xpmu":
         return found
 
@@ -39,6 +42,7 @@ def runs(driver: str, any_arch: list[str]) -> Runs:
     add(arm1176, "meddling", ["meddling_test"])
     add(Guest(ARMV7, "cortex-a9"), "meddling", [MEDDLING_WITHOUT_FLAGS])
     add(Guest(ARMV7, "cortex-a9", pmu=Pmu(no_irq=(0,))), "no-irq/meddling", ["meddling_test"])
+    add(replace(a15, smp=4), "turns", ["turns_test"])
     add(a15, "roster", ["roster_test"])
     for cpu in ARMV7.machines:
         add(Guest(ARMV7, cpu), "plan", ["plan_test"])

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from . import initramfs
+from . import programs
 from .steps import TOP, RigError, run
 from .targets import TARGETS, Target
 
@@ -37,7 +37,8 @@ def main() -> int:
     OUTPUT.parent.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=OUTPUT.parent) as work:
         fresh = Path(work, "board")
-        initramfs.build_programs(target, Path(work, "build"), fresh, fresh, cross_compile)
+        programs.make(target, Path(work, "build"), fresh, cross_compile)
+        shutil.copy(Path(work, "build/xpmu"), fresh)
         shutil.rmtree(OUTPUT, ignore_errors=True)
         fresh.rename(OUTPUT)
     print(f"Copy {OUTPUT.relative_to(TOP)} to the board; docs/boards.md says what to run.")

@@ -40,6 +40,20 @@ def locked(name: str) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def build_folder(folder: Path, recipe: list[str | Path]) -> Iterator[None]:
+    """Hold a folder that make keeps up to date. make cannot see a change in the `recipe`."""
+    stamp, key = folder / "recipe.stamp", digest(*recipe)
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with open(f"{folder}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not stamp.exists() or stamp.read_text() != key:
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
+            stamp.write_text(key)
+        yield
+
+
 def entry(kind: str, key: str, fill: Callable[[Path], None]) -> Path:
     """The folder for a key. It gets its name only once `fill` has made all of it."""
     folder = ROOT / kind / key

@@ -1,11 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 """xpmu in the kernel's own configurations. Only its objects and the hooked ones are built."""
 import difflib
-import os
 import re
 import shutil
 import tempfile
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -13,6 +11,7 @@ from pathlib import Path
 from . import cache, kernel
 from .outcome import Outcome, judge
 from .steps import RigError, run
+from .suite import Suite, Suites, Tier
 from .targets import ARMV6, ARMV7, PPC32, PPC64LE, X86_64, Target
 
 DRIVER = "drivers/perf/xpmu"
@@ -34,8 +33,6 @@ class Config:
     # The option that shows its backend to be built
     backend: str
     without_smp: bool = False
-    # Whether every `make test` has it: those that are least like a guest's kernel
-    always: bool = False
     # More options to turn off, which change the hooks' code
     without: tuple[str, ...] = ()
 
@@ -48,14 +45,14 @@ class Config:
 _WITH_SMP = [
     Config("multi_v7_defconfig", ARMV7, "XPMU_ARM"),
     Config("x86_64_defconfig", X86_64, "XPMU_X86"),
-    Config("i386_defconfig", X86_64, "XPMU_X86", always=True),
-    Config("ppc64_defconfig", PPC64LE, "XPMU_PPC", always=True),
+    Config("i386_defconfig", X86_64, "XPMU_X86"),
+    Config("ppc64_defconfig", PPC64LE, "XPMU_PPC"),
     Config("corenet32_smp_defconfig", PPC32, "XPMU_SWTLB"),
 ]
 CONFIGS = [*_WITH_SMP, Config("bcm2835_defconfig", ARMV6, "XPMU_ARM"),
            Config("mpc885_ads_defconfig", PPC32, "XPMU_SWTLB"),
            Config("mpc85xx_defconfig", PPC32, "XPMU_SWTLB", without=("HUGETLBFS", "PHYS_64BIT")),
-           *(replace(config, without_smp=True, always=False) for config in _WITH_SMP)]
+           *(replace(config, without_smp=True) for config in _WITH_SMP)]
 
 
 def _set_options(tree: kernel.Tree, **options: bool) -> None:
@@ -142,10 +139,8 @@ def _build(config: Config, results: Path) -> None:
 
 
 def check(config: Config) -> list[Outcome]:
-    compiler = run([f"{config.target.cross_compile}gcc", "--version"])
-    results = cache.entry_for("defconfig", [config.name, kernel.release(), compiler,
-                                            Path(__file__), *kernel.sources()],
-                              partial(_build, config))
+    results = cache.entry_for("defconfig", [config.name, Path(__file__),
+                                            *kernel.recipe(config.target)], partial(_build, config))
     log, undefined = (results / "log").read_text(), (results / "undefined").read_text()
     remarks = [line for line in log.splitlines() if not re.match(r"  [A-Z]+ +\S+$", line)]
 
@@ -162,8 +157,6 @@ def check(config: Config) -> list[Outcome]:
     return outcomes
 
 
-def suites() -> dict[str, Callable[[], list[Outcome]]]:
-    """All of them only if ONLY asks for some, for each takes about a minute."""
-    asked = "defconfig" in os.environ.get("XPMU_ONLY", "")
-    return {f"defconfig/{config.name}": partial(check, config) for config in CONFIGS
-            if config.always or asked}
+def suites() -> Suites:
+    return {f"defconfig/{config.name}": Suite(partial(check, config), Tier.ALL)
+            for config in CONFIGS}

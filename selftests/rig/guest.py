@@ -5,22 +5,27 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable
-from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from . import arm_pmu, initramfs, kernel, qemu
+from . import arm_pmu, initramfs, kernel, qemu, reuse
 from .arm_pmu import Pmu as Pmu
 from .console import KERNEL_TROUBLE, Console
-from .steps import Command, RigError, run
+from .steps import Command, RigError, run, switch
 from .targets import ARMV6, Target
 
 DRIVERS: dict[str, list[str]] = {"xpmu": [], "stock": ["xpmu.enable=0"]}
 # The benchmark's floor counts nothing, so no test program runs on it.
 ALL_DRIVERS = DRIVERS | {"null": ["xpmu.null=1"]}
+CONSOLE = Path(__file__).with_name("console.py")
 SHELL_SECONDS = 24 * 3600
-TIMED_OUT = (124, -9)
+TIMED_OUT = (124, 137, -9)
 DEBUG_PATIENCE = 4
+# A test's limit is on QEMU's CPU time. The clock may run so many times longer, on a busy host.
+CLOCK_PATIENCE = 10
+# About how many times the instructions a debug kernel takes. Tests scale their limits by it.
+DEBUG_KERNEL_COST = 30
 
 
 @dataclass(frozen=True)
@@ -32,8 +37,8 @@ class Guest:
     smp: int = 1
     # Whether the `smp` CPUs are pairs of threads, rather than cores
     hyperthreads: bool = False
-    # Whether time counts instructions even with several CPUs, which then take turns
-    smp_icount: bool = False
+    # Whether several CPUs really race, on the host's clock. Otherwise they take turns.
+    parallel: bool = False
     append: str = ""
     files: tuple[Path, ...] = ()
     kdir: Path | None = None
@@ -52,7 +57,12 @@ class Guest:
     debugger: Path | None = None
     timeout: int = 300
     # Whether the kernel has lockdep, the sanitizers and kmemleak
-    debug: bool = os.environ.get("XPMU_DEBUG") == "1"
+    debug: bool = False
+
+    @property
+    def counts_instructions(self) -> bool:
+        """Then the guest's clock does, and the same inputs give the same run."""
+        return self.smp == 1 or not self.parallel
 
 
 @dataclass(frozen=True)
@@ -68,8 +78,13 @@ class Result:
         return "\n".join([self.fault, *lines[first:][:80]])
 
 
-# If set, it gets the result of each boot.
-RESULTS: ContextVar[list[Result]] = ContextVar("results")
+# Each that this process has captured
+BOOTS: list[tuple[Guest, Result]] = []
+
+
+def kernel_cost() -> int:
+    """For the tests in selftests/system, which `make test-debug` runs on debug kernels."""
+    return DEBUG_KERNEL_COST if switch("DEBUG") else 1
 
 
 def _check(guest: Guest) -> None:
@@ -78,8 +93,10 @@ def _check(guest: Guest) -> None:
         raise RigError(f"unknown driver '{guest.driver}'; the rig has: {', '.join(ALL_DRIVERS)}")
     if not 1 <= guest.smp <= machine.max_cpus:
         raise RigError(f"SMP={guest.smp}: a {guest.cpu} guest has 1 to {machine.max_cpus} CPUs")
-    if guest.hyperthreads and (not machine.smt or guest.smp % 2):
-        raise RigError(f"a {guest.cpu} guest cannot have {guest.smp} hyperthreads")
+    if guest.hyperthreads and not machine.smt:
+        raise RigError(f"THREADS=2: a {guest.cpu} guest has one thread for each core")
+    if guest.hyperthreads and guest.smp % 2:
+        raise RigError(f"SMP={guest.smp}: with THREADS=2, the CPUs come in pairs")
     if guest.timeout < 1:
         raise RigError("TIMEOUT must be at least 1 second")
     if guest.dtb and guest.target.kernel_arch != "arm":
@@ -92,15 +109,17 @@ def _check(guest: Guest) -> None:
         guest.pmu.check(machine, guest.smp)
 
 
-def _qemu(guest: Guest, seconds: int) -> Command:
-    machine = guest.target.machine(guest.cpu)
-    patched = machine.patched_qemu or guest.pmu is not None or any(
-        setting.startswith("pmu-") for setting in guest.cpu_properties)
-    model = (guest.pmu or Pmu()).cpu_properties() if guest.target.kernel_arch == "arm" else []
-    cpu = [machine.qemu_cpu or guest.cpu, *(model if patched else []), *guest.cpu_properties]
+def _timeout(seconds: int) -> Command:
+    return ["timeout", "--foreground", "--kill-after=5", str(seconds)]
 
-    return ["timeout", "--foreground", "--kill-after=5", str(seconds),
-            *qemu.command(guest.target, patched), *guest.target.qemu_options,
+
+def _qemu(guest: Guest) -> Command:
+    machine = guest.target.machine(guest.cpu)
+    modelled = machine.needs_pmu_model or guest.pmu is not None
+    cpu = [machine.qemu_cpu or guest.cpu,
+           *((guest.pmu or Pmu()).cpu_properties() if modelled else []), *guest.cpu_properties]
+
+    return [*qemu.command(guest.target), *guest.target.qemu_options,
             "-machine", machine.qemu_machine, "-accel", "tcg", "-cpu", ",".join(cpu),
             "-smp", f"{guest.smp},threads=2" if guest.hyperthreads else str(guest.smp),
             "-m", "512", "-nic", "none", "-display", "none", "-monitor", "none", "-no-reboot"]
@@ -113,7 +132,7 @@ def _device_tree(guest: Guest, images: Path, work: Path) -> Path:
     if guest.dtb or machine.dtb:
         shutil.copyfile(guest.dtb or images / Path(machine.dtb).name, dtb)
     else:
-        run(_qemu(guest, 60) + ["-machine", f"dumpdtb={dtb}"])
+        run([*_timeout(Guest.timeout), *_qemu(guest), "-machine", f"dumpdtb={dtb}"])
         arm_pmu.describe_virt(dtb, guest.cpu, guest.smp, guest.pmu or Pmu())
     if guest.target is ARMV6 and not guest.dtb:
         arm_pmu.describe_raspberry_pi(dtb, machine.pmu_path, guest.cpu, guest.pmu or Pmu())
@@ -124,17 +143,23 @@ def _device_tree(guest: Guest, images: Path, work: Path) -> Path:
     return dtb
 
 
-def _command_line(guest: Guest, seconds: int, work: Path) -> Command:
-    root = initramfs.build(guest.target, guest.command, list(guest.files), work)
+def _command_line(guest: Guest, work: Path, lean: bool) -> Command:
+    """Each file that the guest's run depends on is in it as a Path."""
+    machine = guest.target.machine(guest.cpu)
+    root = initramfs.build(guest.target, guest.command, list(guest.files), work, lean)
     images = guest.images or kernel.images(guest.target, guest.kdir, guest.debug)
     # The console shows the kernel only if it dies; `init` prints its log at the end.
     parameters = [f"console={guest.target.console}", "loglevel=1", "oops=panic", "panic=-1",
-                  "norandmaps", *guest.target.machine(guest.cpu).parameters,
+                  "norandmaps", *machine.parameters,
+                  *[f"KERNEL_COST={DEBUG_KERNEL_COST}"] * guest.debug,
                   *ALL_DRIVERS[guest.driver], guest.append]
+    if machine.dtb and guest.smp < machine.max_cpus:
+        # Its device tree has every CPU, and Linux would spin for a second on each that is absent.
+        parameters.insert(0, f"maxcpus={guest.smp}")
 
-    command = _qemu(guest, seconds) + [
+    command = _qemu(guest) + [
         "-chardev", f"stdio,id=console,signal={'on' if guest.command else 'off'}",
-        "-serial", "chardev:console", "-rtc", "clock=vm,base=2025-01-01",
+        "-serial", "chardev:console", "-rtc", "clock=vm,base=2025-01-01", "-seed", "1",
         "-kernel", images / Path(guest.target.image).name, "-initrd", root,
         "-append", " ".join(parameters)]
     if guest.target.kernel_arch == "arm":
@@ -142,22 +167,18 @@ def _command_line(guest: Guest, seconds: int, work: Path) -> Command:
     if guest.debugger:
         command += ["-chardev", f"socket,id=debugger,path={guest.debugger}",
                     "-gdb", "chardev:debugger", "-S"]
-    # -icount can hang with more CPUs. An idle shell should not race through time.
-    if guest.smp == 1 or guest.smp_icount:
+    # An idle shell should not race through time.
+    if guest.counts_instructions:
         command += ["-icount", f"shift=0,sleep={'off' if guest.command else 'on'}"]
     return command
 
 
-def boot(guest: Guest, on_output: Callable[[bytes], object]) -> Result:
-    """Run the guest's command, or a shell on our terminal, and pass on what it prints."""
-    _check(guest)
-    seconds = guest.timeout if guest.command else SHELL_SECONDS
+def _emulate(guest: Guest, command: Command, on_output: Callable[[bytes], object],
+             limit: str) -> Result:
     console = Console(on_output)
-
-    with tempfile.TemporaryDirectory(prefix="xpmu-") as work, tempfile.TemporaryFile() as errors:
-        with subprocess.Popen(_command_line(guest, seconds, Path(work)), stdout=subprocess.PIPE,
-                              stdin=subprocess.DEVNULL if guest.command else None,
-                              stderr=errors) as emulator:
+    with tempfile.TemporaryFile() as errors:
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors,
+                              stdin=subprocess.DEVNULL if guest.command else None) as emulator:
             assert emulator.stdout
             output = emulator.stdout.fileno()
             try:
@@ -175,18 +196,38 @@ def boot(guest: Guest, on_output: Callable[[bytes], object]) -> Result:
 
     fault = console.fault()
     if console.tainted is None and emulator.returncode in TIMED_OUT:
-        fault = f"the guest timed out after {seconds} s"
+        fault = f"the guest timed out after {limit}"
     elif console.tainted is None and emulator.returncode:
         fault = f"QEMU failed: {complaints.strip()}"
-    result = Result(console.status, fault, console.kernel_log)
-    RESULTS.get([]).append(result)
-    return result
+    return Result(console.status, fault, console.kernel_log)
+
+
+def boot(guest: Guest, on_output: Callable[[bytes], object]) -> Result:
+    """Run the guest's command, or a shell on our terminal, and pass on what it prints."""
+    _check(guest)
+    seconds = guest.timeout if guest.command else SHELL_SECONDS
+    with tempfile.TemporaryDirectory(prefix="xpmu-") as work:
+        return _emulate(guest, _timeout(seconds) + _command_line(guest, Path(work), lean=False),
+                        on_output, f"{seconds} s")
 
 
 def capture(guest: Guest) -> tuple[str, Result]:
-    """For tests, whose time limits are those of a production kernel."""
-    if guest.debug:
-        guest = replace(guest, timeout=guest.timeout * DEBUG_PATIENCE)
-    output = bytearray()
-    result = boot(guest, output.extend)
-    return output.decode(errors="replace"), result
+    """Boot for a test, unless a run that must come out the same has been kept."""
+    guest = replace(guest, debug=guest.debug or switch("DEBUG"))
+    _check(guest)
+    seconds = guest.timeout * (DEBUG_PATIENCE if guest.debug else 1)
+    limits = [*_timeout(seconds * CLOCK_PATIENCE), "prlimit", f"--cpu={seconds}"]
+
+    def emulate() -> list[Any]:
+        output = bytearray()
+        result = _emulate(guest, limits + command, output.extend, f"{seconds} s of CPU time")
+        return [output.decode(errors="replace"), *astuple(result)]
+
+    with tempfile.TemporaryDirectory(prefix="xpmu-") as work:
+        command = _command_line(guest, Path(work), lean=True)
+        repeats = guest.counts_instructions and not guest.debugger
+        output, *fields = reuse.result([CONSOLE, *command], emulate) if repeats else emulate()
+
+    result = Result(*fields)
+    BOOTS.append((guest, result))
+    return output, result

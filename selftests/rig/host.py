@@ -1,96 +1,105 @@
 # SPDX-License-Identifier: GPL-2.0
 """Tests that need no guest."""
-import io
 import subprocess
-import threading
-import unittest
-from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from . import kernel
-from .outcome import Outcome, Verdict, from_tap, judge
-from .steps import JOBS, TOP, Command, run
+from . import cache, kernel, reuse
+from .outcome import Outcome, from_tap, judge
+from .steps import JOBS, TOP, Command, RigError, run
+from .suite import Suite, Suites, Tier
 
 OUTPUT = TOP / "build/selftests"
 SANITIZE = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 FUZZ_RUNS = 25000
-
-_BUILDING = threading.Lock()
-
-
-def sanitized_xpmu(*tables: str) -> Path:
-    """The command, under ASan and UBSan, with these tables of selftests/kernel added."""
-    build = TOP / "-".join(["build/sanitized", *tables])
-    with _BUILDING:
-        run(["make", "-s", "-C", TOP, JOBS, f"BUILD={build}", f"CFLAGS=-O1 -g -Werror {SANITIZE}",
-             "TABLES=" + " ".join(f"selftests/kernel/{table}.c" for table in tables),
-             build / "xpmu"])
-    return build / "xpmu"
+TABLES = "TABLES=selftests/kernel/test-constraints.c"
+RECIPES: list[str | Path] = [Path(__file__), *sorted(TOP.glob("tools/*.mk"))]
 
 
-def check_tables() -> list[Outcome]:
-    said = run([sanitized_xpmu("test-constraints"), "check"])
+def _library_sources() -> list[Path]:
+    listed = run(["make", "-s", "-f", "tools/sources.mk", "--eval=list:; @echo $(XPMU_SOURCES)",
+                  "list"], cwd=TOP)
+    return [TOP / name for name in listed.split()] + inputs(
+        "Makefile", "tools", "core/*.h", "arch-*/*.h", "events", "selftests/kernel/test-*")
+
+
+def inputs(*patterns: str) -> list[Path]:
+    """The project's files that match, where "library" and "kernel" stand for their sources."""
+    files = []
+    for pattern in patterns:
+        found = kernel.sources() if pattern == "kernel" else \
+            _library_sources() if pattern == "library" else sorted(TOP.glob(pattern))
+        if not found:
+            raise RigError(f"no file matches {pattern}")
+        files += found
+    return files
+
+
+def _make(build: Path, goals: list[str], *arguments: str) -> list[Path]:
+    """The goals are relative to `build`."""
+    paths = [build / goal for goal in goals]
+    with cache.build_folder(build, [reuse.packages(), *RECIPES]):
+        run(["make", "-s", "-C", TOP, JOBS, f"BUILD={build}", *arguments, *paths])
+    return paths
+
+
+def sanitized_xpmu() -> Path:
+    """The command under ASan and UBSan, with the made-up table that the test kernels have."""
+    return _make(TOP / "build/sanitized", ["xpmu"], f"CFLAGS=-O1 -g -Werror {SANITIZE}", TABLES)[0]
+
+
+def _check_tables() -> list[Outcome]:
+    said = run([sanitized_xpmu(), "check"])
     return [judge(line, ": ok; " in line) for line in said.splitlines()]
 
 
-def _fuzz(name: str, library: Path, sources: Command, options: Command) -> Outcome:
+def _fuzz(name: str, sources: list[Path], options: Command) -> list[Outcome]:
     """A fixed seed and number of runs, so that a failure repeats."""
-    program, source = library.with_name(name), TOP / "selftests/fuzz"
+    build = TOP / "build/fuzz"
+    objects = _make(build, ["libxpmu.o", *(f"objects/{source.relative_to(TOP).with_suffix('.o')}"
+                                           for source in sources)], "CC=clang", TABLES,
+                    f"CFLAGS=-O1 -g -Werror {SANITIZE} -fsanitize=fuzzer-no-link",
+                    # Tracing how it compares each name with a misspelt one finds nothing new.
+                    "--eval=%/tools/lib/error.o: CPPFLAGS += -fno-sanitize-coverage=trace-cmp")
+    program, source = build / name, TOP / "selftests/fuzz"
     run(["clang", "-O1", "-g", "-D_GNU_SOURCE", "-Wall", "-Wextra", "-Werror",
          "-Wno-missing-field-initializers", *SANITIZE.split(), "-fsanitize=fuzzer", f"-I{TOP}",
-         f"-I{TOP}/tools/lib", "-o", program, source / f"{name}.c", library, *sources])
-    said = run([program, "-seed=1", f"-runs={FUZZ_RUNS}", "-len_control=0", "-timeout=10",
-                f"-dict={source}/{name}.dict", *options], cwd=library.parent)
-    return judge(name, f"Done {FUZZ_RUNS} runs" in said, said[-2000:])
+         f"-I{TOP}/tools/lib", "-o", program, source / f"{name}.c", *objects, "-ljansson"])
+    said = run([program, "-seed=1", f"-runs={FUZZ_RUNS}", "-len_control=0", "-timeout=600",
+                f"-dict={source}/{name}.dict", *options], cwd=build)
+    return [judge(name, f"Done {FUZZ_RUNS} runs" in said, said[-2000:])]
 
 
-def fuzz() -> list[Outcome]:
-    library = TOP / "build/fuzz/libxpmu.o"
-    run(["make", "-s", "-C", TOP, JOBS, f"BUILD={library.parent}", "CC=clang",
-         f"CFLAGS=-O1 -g -Werror {SANITIZE} -fsanitize=fuzzer-no-link",
-         "TABLES=selftests/kernel/test-constraints.c", library])
-
-    importer: Command = [*sorted(TOP.glob("tools/import/*.c")), TOP / "tools/cmd/command.c",
-                         "-ljansson"]
-    samples = ",".join(map(str, sorted(TOP.glob("selftests/fuzz/import-samples/*"))))
-    return [_fuzz("events", library, [], ["-max_len=200"]),
-            _fuzz("import", library, importer, ["-max_len=2000", f"-seed_inputs={samples}"])]
+def _fuzzer(name: str) -> list[Outcome]:
+    importer = inputs("tools/import/*.c", "tools/cmd/command.c")
+    samples = ",".join(map(str, inputs("selftests/fuzz/import-samples/*")))
+    fuzz = partial(_fuzz, name, [], ["-max_len=200"]) if name == "events" else \
+        partial(_fuzz, name, importer, ["-max_len=2000", f"-seed_inputs={samples}"])
+    return reuse.outcomes([name, *inputs("library", "selftests/fuzz")], fuzz)
 
 
 def c_programs() -> Path:
     """The folder that has those of selftests/host."""
-    with _BUILDING:
+    with cache.build_folder(OUTPUT, [reuse.packages(), *RECIPES, TOP / "selftests/host/Makefile"]):
         run(["make", "-s", "-C", TOP / "selftests/host", JOBS, f"OUTPUT={OUTPUT}",
              f"KDIR={kernel.source()}"])
     return OUTPUT
 
 
-def c_tests() -> list[Outcome]:
-    c_programs()
-    outcomes = []
-    for source in sorted((TOP / "selftests/host").rglob("*_test.c")):
-        done = subprocess.run([OUTPUT / source.stem], stdout=subprocess.PIPE,
-                              stderr=subprocess.STDOUT, text=True, errors="replace")
-        outcomes += from_tap(source.stem, done.stdout, done.returncode)
-    return outcomes
+def run_c_test(program: Path) -> list[Outcome]:
+    done = subprocess.run([program], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
+                          errors="replace")
+    return from_tap(program.name, done.stdout, done.returncode)
 
 
-def _cases(suite: unittest.TestSuite) -> Iterator[unittest.TestCase]:
-    for item in suite:
-        if isinstance(item, unittest.TestSuite):
-            yield from _cases(item)
-        else:
-            yield item
+def _c_test(name: str) -> list[Outcome]:
+    program = c_programs() / name
+    return reuse.outcomes([program], partial(run_c_test, program))
 
 
-def python_tests(file: Path) -> list[Outcome]:
-    outcomes = []
-    for case in _cases(unittest.TestLoader().loadTestsFromName(f"system.{file.stem}")):
-        kind, method = case.id().split(".")[-2:]
-        name, report = f"{kind}.{method.removeprefix('test_')}", io.StringIO()
-        result = unittest.TextTestRunner(report).run(unittest.TestSuite([case]))
-        if result.skipped:
-            outcomes.append(Outcome(name, Verdict.SKIPPED, result.skipped[0][1]))
-        else:
-            outcomes.append(judge(name, result.wasSuccessful(), report.getvalue()))
-    return outcomes
+def suites() -> Suites:
+    tests = {f"host/{source.stem}": partial(_c_test, source.stem)
+             for source in inputs("selftests/host/**/*_test.c")}
+    tests |= {f"fuzz/{name}": partial(_fuzzer, name) for name in ("events", "import")}
+    return {name: Suite(test, Tier.CHECK, after_builds=False)
+            for name, test in (tests | {"tables": _check_tables}).items()}

@@ -6,17 +6,17 @@ from .guest import Guest, Pmu
 from .kselftests import Runs
 from .targets import ARMV6, ARMV7, PPC32, PPC64LE, X86_64
 
-# With several CPUs, only our own models count ARM's instructions.
+# With several CPUs, only our own models count each one's instructions on ARM. The parallel guests
+# follow the host's clock, and no verdict of this test does.
 STRESSED = [
     Guest(ARMV6, "arm1176"),
-    Guest(ARMV7, "cortex-a15", smp=2, pmu=Pmu()),
+    Guest(ARMV7, "cortex-a15", smp=2, pmu=Pmu(), parallel=True),
     Guest(ARMV7, "cortex-a15", smp=4, pmu=Pmu()),
-    Guest(PPC32, "e500mc", smp=2),
+    Guest(PPC32, "e500mc", smp=2, parallel=True),
     # On the host's clock, QEMU freezes counters from another thread, and any driver loses counts.
-    Guest(PPC64LE, "power9", smp=2, smp_icount=True),
-    # In the first the CPUs really race; in the second they take turns.
-    Guest(X86_64, "westmere", smp=2),
-    Guest(X86_64, "westmere", smp=4, hyperthreads=True, smp_icount=True),
+    Guest(PPC64LE, "power9", smp=2),
+    Guest(X86_64, "westmere", smp=2, parallel=True),
+    Guest(X86_64, "westmere", smp=4, hyperthreads=True),
 ]
 OPERATIONS = os.environ.get("XPMU_OPERATIONS") or "6000"
 

@@ -1,15 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0
 """Build a guest kernel that holds both xpmu and the stock driver."""
+import functools
 import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from fnmatch import fnmatch
 from pathlib import Path
 
 from . import cache
 from .steps import JOBS, TOP, Command, RigError, run
-from .targets import Target
+from .targets import TARGETS, Target
 
 TARBALL = Path("/usr/src/linux-source-6.12.tar.xz")
 INSTALLER = TOP / "scripts/install-kernel.sh"
@@ -18,6 +20,11 @@ FIXES = TOP / "selftests/rig/kernel-fixes"
 # A sixth of the compiler's time goes into being able to warn. Only xpmu's warnings are ours.
 HASTE = ("CFLAGS_KERNEL=$(if $(filter drivers/perf/xpmu%,$(obj)),,"
          "-w -ftrack-macro-expansion=0)")
+# A debug guest would spend half its time on having KASAN and UBSAN watch the other checkers.
+UNWATCHED = tuple(f"{sanitizer}_SANITIZE_{name}.o=n" for sanitizer in ("KASAN", "UBSAN")
+                  for name in ("kmemleak", "lockdep", "smp_processor_id", "spinlock_debug",
+                               "stacktrace", "unwind_frame"))
+VARIABLES = {"": (HASTE,), "debug": (HASTE, *UNWATCHED), "lint": ()}
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,7 @@ class Tree:
         return run([*command, *self.variables, *goals], doing)
 
 
+@functools.cache
 def release() -> str:
     return run(["dpkg-query", "--show", "--showformat=${Version}", "linux-source-6.12"])
 
@@ -57,6 +65,23 @@ def sources() -> list[Path]:
     """What this checkout adds to the kernel."""
     return [TOP / name for name in ("Kbuild", "Kconfig", "core", "events", "patches",
                                     "selftests/kernel")] + sorted(TOP.glob("arch-*"))
+
+
+def sources_of(target: Target) -> list[Path]:
+    """The files among those that can go into this target's kernel."""
+    foreign = {pattern for other in TARGETS.values() for pattern in other.own_sources}
+    foreign -= set(target.own_sources)
+    return [file for source in sources() for file in (source, *sorted(source.rglob("*")))
+            if file.is_file() and
+            not any(fnmatch(str(file.relative_to(TOP)), pattern) for pattern in foreign)]
+
+
+def recipe(target: Target, flavour: str = "") -> list[str | Path]:
+    """All that a build for this target depends on."""
+    compiler = run([f"{target.cross_compile}gcc", "--version"])
+    files = sources_of(target)
+    return [release(), compiler, Path(__file__), INSTALLER, FIXES, *_fragments(target, flavour),
+            *(str(file.relative_to(TOP)) for file in files), *files]
 
 
 def hooked_files() -> list[str]:
@@ -127,7 +152,7 @@ def configured(target: Target, kdir: Path | None = None, flavour: str = "") -> I
     else:
         home = source().parent
     tree = Tree(target, kdir or source(), home / f"{target.name}-{flavour}".rstrip("-"),
-                () if flavour == "lint" else (HASTE,))
+                VARIABLES[flavour])
 
     with cache.locked("kbuild"):
         if kdir and _has_been_built_in(kdir):
@@ -139,38 +164,44 @@ def configured(target: Target, kdir: Path | None = None, flavour: str = "") -> I
         yield tree
 
 
+def _device_trees(target: Target) -> list[str]:
+    return sorted({machine.dtb for machine in target.machines.values() if machine.dtb})
+
+
 def _build(tree: Tree, folder: Path) -> None:
     target = tree.target
-    dtbs = sorted({machine.dtb for machine in target.machines.values() if machine.dtb})
-    boot = tree.build / "arch" / target.kernel_arch / "boot"
-
     tree.make(Path(target.image).name, doing=f"building the {tree.build.name} kernel")
     shutil.copy(tree.build / target.image, folder)
     shutil.copy(tree.build / "System.map", folder)
-    for dtb in dtbs:
-        tree.make(dtb)
-        shutil.copy(boot / "dts" / dtb, folder)
+    if dtbs := _device_trees(target):
+        tree.make(*dtbs)
+        for dtb in dtbs:
+            shutil.copy(tree.build / "arch" / target.kernel_arch / "boot/dts" / dtb, folder)
+
+
+@functools.cache
+def _images(target: Target, flavour: str) -> Path:
+    def build(folder: Path) -> None:
+        with configured(target, flavour=flavour) as tree:
+            _build(tree, folder)
+
+    return cache.entry_for("image", [target.image, *_device_trees(target),
+                                     *recipe(target, flavour)], build)
 
 
 def images(target: Target, kdir: Path | None = None, debug: bool = False) -> Path:
     """A folder with the kernel image and its device trees, which no later build changes."""
     flavour = "debug" if debug else ""
-    if kdir:
-        # Only Kbuild can tell what has changed in somebody's own tree.
-        with configured(target, kdir, flavour) as tree:
-            built = tree.build / "xpmu-images"
-            built.mkdir(exist_ok=True)
-            _build(tree, built)
-            return cache.entry("own-image", cache.digest(built),
-                               lambda folder: _copy_files(built, folder))
+    if not kdir:
+        return _images(target, flavour)
 
-    def build(folder: Path) -> None:
-        with configured(target, flavour=flavour) as tree:
-            _build(tree, folder)
-
-    compiler = run([f"{target.cross_compile}gcc", "--version"])
-    return cache.entry_for("image", [release(), compiler, repr(target), Path(__file__), INSTALLER,
-                                     FIXES, *_fragments(target, flavour), *sources()], build)
+    # Only Kbuild can tell what has changed in somebody's own tree.
+    with configured(target, kdir, flavour) as tree:
+        built = tree.build / "xpmu-images"
+        built.mkdir(exist_ok=True)
+        _build(tree, built)
+        return cache.entry("own-image", cache.digest(built),
+                           lambda folder: _copy_files(built, folder))
 
 
 def _copy_files(folder: Path, to: Path) -> None:

@@ -2,14 +2,16 @@
 """The linters. Any word from one of them is a failure."""
 import re
 import shutil
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from . import cache, kernel, targets
+from . import kernel, lint_qemu, qemu_build, reuse
 from .outcome import Outcome, judge
 from .steps import TOP, RigError, run
+from .suite import Suite, Suites, Tier
+from .targets import MAIN_TARGETS, MPC8XX, TARGETS, Target
 
 FOLDERS = [".ci", "core", "events", "examples", "scripts", "selftests", "tools",
            *(p.name for p in TOP.glob("arch-*"))]
@@ -34,38 +36,73 @@ def checkpatch(files: list[Path], *options: str) -> str:
                 "--no-summary", "--show-types", "--no-tree", "--file", *options, *files], cwd=TOP)
 
 
+def _unless_known_clean(inputs: list[str | Path], linter: Callable[[], str]) -> str:
+    return str(reuse.result([Path(__file__), *inputs], linter, lambda said: not said.strip()))
+
+
+def _checkpatch_options(file: Path) -> tuple[str, ...]:
+    ignored = [KERNEL_ONLY_ADVICE] * _is_user_space(file)
+    ignored += [lint_qemu.CHECKPATCH_IGNORED] * (TOP / file).is_relative_to(qemu_build.SOURCES)
+    return tuple(f"--ignore={types}" for types in ignored)
+
+
 def _checkpatch() -> str:
-    files = _files("*.[ch]")
-    return checkpatch([file for file in files if not _is_user_space(file)] + [Path("Kconfig")]) + \
-        checkpatch(list(filter(_is_user_space, files)), f"--ignore={KERNEL_ONLY_ADVICE}")
+    """A folder at a time: it takes longer to start than to check a file."""
+    batches = defaultdict(list)
+    for file in [*_files("*.[ch]"), Path("Kconfig")]:
+        batches[file.parent, _checkpatch_options(file)].append(file)
+    return "".join(
+        _unless_known_clean(["checkpatch", str(folder), *options, *(TOP / file for file in files)],
+                            partial(checkpatch, files, *options))
+        for (folder, options), files in batches.items())
 
 
-def _sparse_and_w1() -> str:
-    said = ""
-    for target in [*targets.TARGETS.values(), targets.MPC8XX]:
-        # In a build folder of its own, or other flags would have Kbuild redo the guest's.
-        with kernel.configured(target, flavour="lint") as tree:
-            tree.make("prepare", "W=1")
-            shutil.rmtree(tree.build / "drivers/perf/xpmu", ignore_errors=True)
-            lines = tree.make("W=1", "C=1", "drivers/perf/xpmu/").splitlines()
+def _compile_and_check(target: Target) -> str:
+    # In a build folder of its own, or other flags would have Kbuild redo the guest's.
+    with kernel.configured(target, flavour="lint") as tree:
+        tree.make("prepare", "W=1")
+        # Kbuild checks only what it compiles, so objects may stay only if nothing was said.
+        objects, clean = tree.build / "drivers/perf/xpmu", tree.build / "xpmu-clean.stamp"
+        if not clean.exists():
+            shutil.rmtree(objects, ignore_errors=True)
+        clean.unlink(missing_ok=True)
+        lines = tree.make("W=1", "C=1", "drivers/perf/xpmu/").splitlines()
 
         steps = Counter(line.split()[0] for line in lines if KBUILD_STEP.match(line))
-        if not steps["CC"] or steps["CHECK"] < steps["CC"]:
+        if not (objects / "built-in.a").exists() or steps["CHECK"] < steps["CC"]:
             raise RigError(f"sparse checked {steps['CHECK']} of {steps['CC']} files")
-        said += "".join(f"{line}\n" for line in lines if not KBUILD_STEP.match(line))
+        said = "".join(f"{line}\n" for line in lines if not KBUILD_STEP.match(line))
+        if not said:
+            clean.touch()
     return said
+
+
+def _sparse_and_w1(target: Target) -> str:
+    return _unless_known_clean(["sparse", *kernel.recipe(target, "lint")],
+                               partial(_compile_and_check, target))
 
 
 def _kernel_doc() -> str:
     return run([kernel.source() / "scripts/kernel-doc", "-none", *_files("*.h")], cwd=TOP)
 
 
-def _clang_tidy() -> str:
-    said = "".join(run(["make", "-s", "-C", f"selftests/{folder}", "tidy",
-                        f"OUTPUT={TOP}/build/tidy", f"KDIR={kernel.source()}"], cwd=TOP)
-                   for folder in ("host", "guest"))
+def _tidy_file(folder: Path, file: str, flags: list[str]) -> str:
+    said = run(["clang-tidy", "--quiet", file, "--", *flags], cwd=folder)
     # It counts the warnings in system headers, which it does not show.
-    return "\n".join(line for line in said.splitlines() if not line.endswith(" generated."))
+    return "".join(line for line in said.splitlines(True) if not line.endswith(" generated.\n"))
+
+
+def _clang_tidy(folder: Path) -> str:
+    said = ""
+    for file, *flags in map(str.split, run(
+            ["make", "-s", "tidy-list", f"OUTPUT={TOP}/build/tidy", f"KDIR={kernel.source()}"],
+            cwd=folder).splitlines()):
+        included = run(["clang", "-MM", file, *flags], cwd=folder).replace("\\\n", "").split()[1:]
+        said += _unless_known_clean(
+            ["clang-tidy", file, " ".join(flags).replace(str(TOP), ""), TOP / ".clang-tidy",
+             TOP / "selftests/.clang-tidy", *(folder / name for name in included)],
+            partial(_tidy_file, folder, file, flags))
+    return said
 
 
 def _mandoc() -> str:
@@ -85,33 +122,30 @@ def _mypy() -> str:
                 "selftests/rig"], cwd=TOP)
 
 
-def _remembered(name: str, linter: Callable[[], str], inputs: list[Path]) -> str:
-    """What a slow linter says, or said of the same files with the same packages installed."""
-    def fill(folder: Path) -> None:
-        (folder / "said").write_text(linter())
-
-    packages = run(["dpkg-query", "--show"])
-    return (cache.entry_for(name, [packages, Path(__file__), *inputs], fill) / "said").read_text()
-
-
-_TIDIED = [TOP / name for name in (".clang-tidy", "tools", "selftests/.clang-tidy",
-                                   "selftests/fuzz", "selftests/guest", "selftests/host")]
-_KERNEL_RECIPE = [kernel.INSTALLER, kernel.CONFIGS, kernel.FIXES, Path(kernel.__file__),
-                  Path(targets.__file__)]
-
-LINTERS: dict[str, Callable[[], str]] = {
-    "checkpatch": _checkpatch,
-    "sparse-and-W=1": partial(_remembered, "sparse", _sparse_and_w1,
-                              [*_KERNEL_RECIPE, *kernel.sources()]),
-    "kernel-doc": _kernel_doc,
-    "clang-tidy": partial(_remembered, "clang-tidy", _clang_tidy, [*_TIDIED, *kernel.sources()]),
-    "mandoc": _mandoc,
-    "shellcheck": _shellcheck,
-    "flake8": _flake8,
-    "mypy": _mypy,
-}
-
-
-def lint(name: str) -> list[Outcome]:
-    said = LINTERS[name]()
+def _lint(linter: Callable[[], str]) -> list[Outcome]:
+    said = linter()
     return [judge("clean", not said.strip(), said)]
+
+
+def suites() -> Suites:
+    linters: dict[str, Callable[[], str]] = {
+        "checkpatch": _checkpatch,
+        **{f"clang-tidy/{name}": partial(_clang_tidy, TOP / "selftests" / name)
+           for name in ("host", "guest")},
+        "kernel-doc": _kernel_doc,
+        "mandoc": _mandoc,
+        "shellcheck": _shellcheck,
+        "flake8": _flake8,
+        "mypy": partial(_unless_known_clean, ["mypy", TOP / "selftests/rig"], _mypy),
+    }
+    qemu_inputs: list[str | Path] = [Path(lint_qemu.__file__), TOP / ".clang-tidy",
+                                     qemu_build.SOURCES]
+    found = {f"lint/{name}": Suite(partial(_lint, linter), Tier.CHECK, after_builds=False)
+             for name, linter in linters.items()}
+    found["lint/clang-tidy/qemu"] = Suite(
+        partial(_lint, partial(_unless_known_clean, qemu_inputs, lint_qemu.clang_tidy)), Tier.TEST)
+    for target in [*TARGETS.values(), MPC8XX]:
+        found[f"lint/sparse-and-W=1/{target.name}"] = Suite(
+            partial(_lint, partial(_sparse_and_w1, target)),
+            Tier.CHECK if target in MAIN_TARGETS else Tier.CI)
+    return found

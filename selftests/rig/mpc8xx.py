@@ -50,8 +50,7 @@ def _build(folder: Path) -> None:
 
 
 def vectors() -> Vectors:
-    folder = cache.entry_for("mpc8xx", [kernel.release(), Path(__file__), *kernel.sources(),
-                                        kernel.CONFIGS / "mpc8xx.config"], _build)
+    folder = cache.entry_for("mpc8xx", [Path(__file__), *kernel.recipe(MPC8XX, "lint")], _build)
     symbols = re.findall(r"(\w+) \w (\S+)", _tool("nm", folder / "linked"))
     offsets = re.findall(r"#define (\w+) (\d+)", (folder / "asm-offsets.h").read_text())
     return Vectors((folder / "image").read_bytes(),

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import Enum
+from typing import Any
 
 
 class Verdict(Enum):
@@ -20,6 +21,18 @@ class Outcome:
 
 def judge(name: str, passed: bool, detail: str = "") -> Outcome:
     return Outcome(name, Verdict.PASSED if passed else Verdict.FAILED, detail)
+
+
+def none_failed(outcomes: list[Outcome]) -> bool:
+    return all(outcome.verdict is not Verdict.FAILED for outcome in outcomes)
+
+
+def to_json(outcomes: list[Outcome]) -> Any:
+    return [[outcome.name, outcome.verdict.value, outcome.detail] for outcome in outcomes]
+
+
+def from_json(rows: Any) -> list[Outcome]:
+    return [Outcome(name, Verdict(verdict), detail) for name, verdict, detail in rows]
 
 
 RESULT = re.compile(r"(ok|not ok) \d+ (?:global\.)?(\S+)(?: # (\w+))?")
@@ -40,7 +53,7 @@ def from_tap(program: str, output: str, status: int | None) -> list[Outcome]:
             said = []
 
     plan = PLAN.search(output)
-    failed = any(outcome.verdict is Verdict.FAILED for outcome in outcomes)
+    failed = not none_failed(outcomes)
     if not outcomes or not plan or int(plan[1]) != len(outcomes) or status is None or \
             (status != 0) != failed:
         summary = f"{len(outcomes)} results, plan {plan and plan[0]}, exit status {status}"

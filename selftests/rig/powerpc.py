@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from . import cache, debian, kernel
@@ -11,6 +12,7 @@ from .guest import Guest, capture
 from .kselftests import Runs
 from .outcome import Outcome, judge
 from .steps import JOBS, run
+from .suite import Suite, Suites, Tier
 from .targets import PPC32, PPC64LE
 
 # Fewer would mean that tests skip, which they do with status 0.
@@ -31,6 +33,8 @@ def runs(driver: str, any_arch: list[str]) -> Runs:
              for cpu in PPC64LE.machines}
     found[f"ppc64le/power9/{driver}/meddling"] = (Guest(PPC64LE, "power9", driver=driver),
                                                   ["meddling_test", "power_idle_test"])
+    found[f"ppc64le/power9/{driver}/smp"] = (
+        Guest(PPC64LE, "power9", driver=driver, smp=2), ["smp_test"])
     if driver != "xpmu":
         return found
 
@@ -39,7 +43,7 @@ def runs(driver: str, any_arch: list[str]) -> Runs:
     return found | {
         "ppc64le/power5+": (Guest(PPC64LE, "power9", append=POWER5_PLUS), ["power5plus_test"]),
         "ppc32/e500mc": (Guest(PPC32, "e500mc"), ["swtlb_test", "swtlb_sampling_test"]),
-        "ppc32/e500mc/two-cpus": (Guest(PPC32, "e500mc", smp=2), ["swtlb_smp_test"]),
+        "ppc32/e500mc/two-cpus": (Guest(PPC32, "e500mc", smp=2, parallel=True), ["swtlb_smp_test"]),
     }
 
 
@@ -87,3 +91,8 @@ def compare_drivers(cpu: str) -> list[Outcome]:
             for name in sorted(ours | stocks)] + [
         judge("as many pass as with stock", len(ours) >= STOCK_PASSES[cpu],
               f"{len(ours)}: {' '.join(sorted(ours))}"), stock_health, health]
+
+
+def suites() -> Suites:
+    return {f"ppc64le/{cpu}/kernel-selftests": Suite(partial(compare_drivers, cpu), Tier.ALL)
+            for cpu in STOCK_PASSES}

@@ -137,7 +137,3 @@ def program(name: str) -> Path:
     inputs: list[str | Path] = [debian.codename(), *OPTIONS, COMMON_PATCHES, model.patches,
                                 model.folder]
     return cache.entry_for(name, inputs, build) / name
-
-
-def programs() -> list[Path]:
-    return [program(name) for name in _emulators()]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from . import targets
 from .guest import Guest, boot
-from .steps import RigError, say
+from .steps import RigError, say, switch
 
 
 def _text(name: str) -> str:
@@ -31,12 +31,15 @@ def _print(data: bytes) -> None:
 
 def main() -> int:
     target = targets.find(_text("TARGET"))
-    if _text("DEBUG") not in ("", "0", "1"):
-        raise RigError(f"DEBUG={_text('DEBUG')} is neither 0 nor 1")
+    threads = _number("THREADS", 1)
+    if threads not in (1, 2):
+        raise RigError(f"THREADS={threads}: a core has 1 or 2")
     guest = Guest(target, _text("CPU") or target.default_cpu, command=_text("CMD"),
-                  driver=_text("DRIVER") or "xpmu", smp=_number("SMP", 1), append=_text("APPEND"),
+                  driver=_text("DRIVER") or "xpmu", smp=_number("SMP", threads),
+                  hyperthreads=threads == 2, parallel=True, append=_text("APPEND"),
                   files=tuple(Path(name).expanduser() for name in _text("FILES").split()),
-                  kdir=_path("KDIR"), dtb=_path("DTB"), timeout=_number("TIMEOUT", Guest.timeout))
+                  kdir=_path("KDIR"), dtb=_path("DTB"), timeout=_number("TIMEOUT", Guest.timeout),
+                  debug=switch("DEBUG"))
 
     result = boot(guest, _print)
     if result.fault:

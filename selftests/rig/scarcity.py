@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """Fail each allocation in turn, on a debug kernel. For a backend's probe, each takes a boot."""
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -9,6 +8,7 @@ from .guest import Guest, Result, capture
 from .kselftests import Runs
 from .outcome import Outcome, judge
 from .steps import TOP
+from .suite import Suite, Suites, Tier
 from .targets import ARMV7, PPC32, PPC64LE, TARGETS, X86_64, Target
 
 INITCALLS = [(ARMV7, "arm_init"), (PPC32, "swtlb_probe"), (PPC64LE, "init_ppc64_pmu"),
@@ -67,6 +67,7 @@ def runs() -> Runs:
             for target in TARGETS.values()}
 
 
-def suites() -> dict[str, Callable[[], list[Outcome]]]:
-    return {f"debug/{target.name}/scarcity/probe": partial(_starve, target, initcall)
+def suites() -> Suites:
+    return {f"debug/{target.name}/scarcity/probe":
+            Suite(partial(_starve, target, initcall), Tier.ALL)
             for target, initcall in INITCALLS}

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """The architectures and machines that the rig can boot."""
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from .steps import RigError
 
@@ -17,8 +17,8 @@ class Machine:
     parameters: tuple[str, ...] = ()
     # Whether a core can have two threads
     smt: bool = False
-    # Whether the PMU counts only with the models in selftests/qemu
-    patched_qemu: bool = False
+    # On ARM, whether QEMU's own PMU is of no use, and the one in selftests/qemu takes its place
+    needs_pmu_model: bool = False
     # The path of the PMU's node in the device tree
     pmu_path: str = "/pmu"
 
@@ -35,7 +35,9 @@ class Target:
     qemu: str
     console: str
     # By CPU name; the first is the default.
-    machines: dict[str, Machine]
+    machines: dict[str, Machine] = field(hash=False)
+    # Patterns for xpmu's kernel sources that only some targets have, this one among them
+    own_sources: tuple[str, ...]
     # The package that has `qemu`, if the installed one is too old.
     backported_qemu: str = ""
     qemu_options: tuple[str, ...] = ()
@@ -50,9 +52,14 @@ class Target:
         return next(iter(self.machines))
 
 
+_ARM_SOURCES = ("arch-armv7/*", "events/arm/*", "selftests/kernel/arm-*",
+                "selftests/kernel/test-*")
+_POWERPC_SOURCES = ("arch-ppc/*", "events/ppc*", "selftests/kernel/ppc-*",
+                    "selftests/kernel/swtlb-*", "patches/*-powerpc-*")
+
 # QEMU's Raspberry Pi Zero has the BCM2835 of the Raspberry Pi 1.
-_RASPBERRY_PI = Machine("raspi0", max_cpus=1, dtb="broadcom/bcm2835-rpi-b.dtb", patched_qemu=True,
-                        pmu_path="/arm-pmu")
+_RASPBERRY_PI = Machine("raspi0", max_cpus=1, dtb="broadcom/bcm2835-rpi-b.dtb",
+                        needs_pmu_model=True, pmu_path="/arm-pmu")
 
 ARMV6 = Target(
     name="armv6",
@@ -62,6 +69,7 @@ ARMV6 = Target(
     image="arch/arm/boot/zImage",
     qemu="qemu-system-arm",
     console="ttyAMA0",
+    own_sources=_ARM_SOURCES,
     machines={
         "arm1176": _RASPBERRY_PI,
         # The board takes no other CPU, so its own poses as an ARM1136 r1p3.
@@ -79,13 +87,14 @@ ARMV7 = Target(
     image="arch/arm/boot/zImage",
     qemu="qemu-system-arm",
     console="ttyAMA0",
+    own_sources=_ARM_SOURCES,
     machines={
         "cortex-a15": _ARM_VIRT,
         "cortex-a7": _ARM_VIRT,
         "cortex-a9": Machine("vexpress-a9", max_cpus=4, dtb="arm/vexpress-v2p-ca9.dtb",
-                             patched_qemu=True),
+                             needs_pmu_model=True),
         "cortex-a8": Machine("realview-pb-a8", max_cpus=1, dtb="arm/arm-realview-pba8.dtb",
-                             patched_qemu=True),
+                             needs_pmu_model=True),
     },
 )
 
@@ -100,6 +109,7 @@ PPC64LE = Target(
     image="vmlinux",
     qemu="qemu-system-ppc64",
     console="hvc0",
+    own_sources=_POWERPC_SOURCES,
     machines={"power9": _PSERIES, "power8": _PSERIES, "power10": _PSERIES},
     backported_qemu="qemu-system-ppc",
     qemu_options=("-vga", "none"),
@@ -117,6 +127,7 @@ PPC32 = Target(
     # The 32-bit emulator has its CPUs take turns, and an IPI then takes a tenth of a second.
     qemu="qemu-system-ppc64",
     console="ttyS0",
+    own_sources=_POWERPC_SOURCES,
     machines={
         "e500mc": _E500,
         "e500mc-with-cpu-pmu": replace(_E500, qemu_cpu="e500mc", parameters=()),
@@ -132,7 +143,7 @@ _PC_PARAMETERS = ("nmi_watchdog=0", "retbleed=off", "spec_rstack_overflow=off", 
 
 def _pc(qemu_cpu: str, pmu: str, *parameters: str, smt: bool = False) -> Machine:
     return Machine("pc", max_cpus=4, qemu_cpu=f"{qemu_cpu},check=off,pmu-model={pmu}",
-                   parameters=(*_PC_PARAMETERS, *parameters), smt=smt, patched_qemu=True)
+                   parameters=(*_PC_PARAMETERS, *parameters), smt=smt)
 
 
 def _intel(qemu_cpu: str, pmu: str, smt: bool = True) -> Machine:
@@ -147,6 +158,7 @@ X86_64 = Target(
     image="arch/x86/boot/bzImage",
     qemu="qemu-system-x86_64",
     console="ttyS0",
+    own_sources=("arch-x86/*", "events/x86/*", "selftests/kernel/x86-*", "patches/*-x86-*"),
     machines={
         "westmere": _intel("Westmere", "westmere"),
         "nehalem": _intel("Nehalem", "nehalem"),
@@ -167,6 +179,9 @@ X86_64 = Target(
 )
 
 TARGETS = {target.name: target for target in [ARMV6, ARMV7, PPC32, PPC64LE, X86_64]}
+
+# Those that `make test` boots
+MAIN_TARGETS = (ARMV7, PPC64LE, X86_64)
 
 
 def find(name: str) -> Target:

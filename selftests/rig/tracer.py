@@ -2,7 +2,7 @@
 """List every instruction that a guest runs in the windows that it marks.
 
 QEMU's debugger stub stops the guest at the marks, and its log has the rest. At such a
-stop the guest's clock may leap to its next timer, but it runs no instruction more or less.
+stop, POWER's clock may leap to its next timer, but it runs no instruction more or less.
 """
 import bisect
 import re

@@ -68,12 +68,14 @@ def runs(driver: str, any_arch: list[str]) -> Runs:
     for cpu, fault, switch, programs in FAULTS:
         found[name(cpu, fault)] = replace(default, cpu=cpu, cpu_properties=(switch,)), programs
 
-    # smp_test compares cycles with time, and here only an instruction makes a cycle.
-    found[name(default.cpu, "smp")] = replace(default, smp=2, smp_icount=True), ["smp_test"]
+    found[name(default.cpu, "smp")] = replace(default, smp=2), ["smp_test"]
     found[name(default.cpu, "hyperthreads")] = (replace(default, smp=4, hyperthreads=True),
                                                 ["msr_test", "x86_test"])
     if driver == "xpmu":
-        found[name(default.cpu, "patching")] = replace(default, smp=2), ["patching_test"]
+        found[name(default.cpu, "patching")] = (replace(default, smp=2, parallel=True),
+                                                ["patching_test"])
+        found[name(default.cpu, "emulator")] = (replace(default, smp=4),
+                                                ["cmpxchg_test", "turns_test"])
         for cpu, programs in RULES.items():
             found[name(cpu, "rules")] = replace(default, cpu=cpu), programs
         for cpu, tests in SHARING.items():

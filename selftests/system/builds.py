@@ -42,7 +42,7 @@ def plain_xpmu(folder, *tables):
 
 def sanitized_xpmu_with(folder, *tables):
     """The usual command, with other tables added. They are relative to the top or the folder."""
-    shutil.copytree(sanitized_xpmu("test-constraints").parent, folder / "build")
+    shutil.copytree(sanitized_xpmu().parent, folder / "build")
     return _xpmu_in(folder, tables, f"CFLAGS=-Werror {host.SANITIZE}")
 
 

@@ -58,7 +58,7 @@ class CommandTest(unittest.TestCase):
     maxDiff = None
 
     def execute(self, *arguments, program=None):
-        return subprocess.run([program or sanitized_xpmu("test-constraints"), *arguments],
+        return subprocess.run([program or sanitized_xpmu(), *arguments],
                               capture_output=True, text=True, timeout=TIMEOUT)
 
     def repeater(self, program):
@@ -84,7 +84,7 @@ class BulkTest(CommandTest):
     """For tests that ask `plan` or `list` hundreds of questions: each test has one process."""
 
     def setUp(self):
-        self.execute = self.repeater(sanitized_xpmu("test-constraints")).run
+        self.execute = self.repeater(sanitized_xpmu()).run
 
 
 def names(passes):

@@ -6,6 +6,7 @@ import unittest
 
 from rig.guest import Guest, Pmu, capture
 from rig.steps import TOP, run
+from rig.suite import Tier, in_tier
 from rig.targets import ARMV6, ARMV7, PPC64LE, X86_64
 
 LENGTH = 400_000_000
@@ -57,6 +58,7 @@ class Board(unittest.TestCase):
 
 
 class SelfTest(Board):
+    @in_tier(Tier.ALL)
     def test_healthy_guests_pass_at_once_with_one_line(self):
         for target in ARMV6, ARMV7, PPC64LE, X86_64:
             for cpu in target.machines:
@@ -75,6 +77,7 @@ class SelfTest(Board):
                                        "interrupt; a timer takes its place"])
         self.assertGreater(self.samples[0], 100)
 
+    @in_tier(Tier.ALL)
     def test_no_pmu_node_takes_one_line(self):
         for cpu in "arm1176", "cortex-a8":
             self.boot(cpu, "true", no_pmu_node=True)
@@ -168,24 +171,29 @@ class SelfTest(Board):
 
 
 class Interrupts(Board):
+    @in_tier(Tier.ALL)
     def test_raspberry_pi_counts_cycles(self):
         self.boot("arm1176", stat("rff", "sleep 1", "-a"))
         self.assert_near(self.counts, [10**9])
 
+    @in_tier(Tier.ALL)
     def test_raspberry_pi_total_is_exact_over_ten_wraps(self):
         self.boot("arm1176", stat("rff", "sleep 45", "-a"))
         self.assert_cycles_are_nanoseconds(10 << 32)
 
+    @in_tier(Tier.ALL)
     def test_raspberry_pi_profile_is_timer_driven(self):
         self.boot("arm1176", "xpmu why -- " + PROFILE + INTERRUPTS)
         self.assert_profile()
         self.assertRegex(self.output, "all is well.*\n.*samples are timer-driven")
         self.assertEqual(self.interrupts, [])
 
+    @in_tier(Tier.ALL)
     def test_raspberry_pi_samples_a_task_that_mostly_sleeps(self):
         self.boot("arm1176", "timer_test -t task_that_sleeps_after_each_short_turn_is_sampled")
         self.assertIn("PASSED: 1 / 1 tests passed", self.output)
 
+    @in_tier(Tier.ALL)
     def test_arm1176_uses_an_interrupt_that_is_wired(self):
         self.boot("arm1176", samples("instructions") + INTERRUPTS + PROFILE + "xpmu why",
                   pmu=Pmu(wired=True))
@@ -232,12 +240,14 @@ class Interrupts(Board):
         self.assertGreater(sum(periods), 0.8 * LENGTH)
 
 
+@in_tier(Tier.CI)
 class Cores(Board):
     def test_cortex_a8_neon_event_by_code_and_by_name(self):
         for event in "r4c", "armv7_cortex_a8/neon_l1d_hit/", "neon_l1d_hit":
             self.boot("cortex-a8", stat(event, "cat /sys/kernel/debug/xpmu_registers"))
             self.assertRegex(self.output, r"^0 0x4c\n0,", event)
 
+    @in_tier(Tier.ALL)
     def test_arm11_encodings_include_the_stock_drivers(self):
         for cpu in ARMV6.machines:
             lines = {}
@@ -296,6 +306,7 @@ class Cores(Board):
         self.assertIn("the table has privilege filters, and this core has none", self.log[0])
 
 
+@in_tier(Tier.CI)
 class BringUp(Board):
     def verdicts(self):
         return {name: verdict or "ok" for name, verdict in re.findall(
@@ -305,6 +316,7 @@ class BringUp(Board):
         return subprocess.run(["make", "-s", "-C", TOP, "board", f"CROSS_COMPILE={cross_compile}"],
                               capture_output=True, text=True)
 
+    @in_tier(Tier.ALL)
     def test_board_programs_are_static_and_run(self):
         made = self.make_board(ARMV6.cross_compile)
         self.assertEqual(made.returncode, 0, made.stderr)

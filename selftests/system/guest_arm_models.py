@@ -8,6 +8,7 @@ from pathlib import Path
 
 from rig.guest import Guest, Pmu, capture
 from rig.steps import RigError, run
+from rig.suite import Tier, in_tier
 from rig.targets import ARMV6, ARMV7
 
 ROUNDS = 10_000_000
@@ -41,6 +42,7 @@ def record(event, prefix=""):
             "echo $(perf script -i data -F ip 2>/dev/null | wc -l),,samples\n")
 
 
+@in_tier(Tier.ALL)
 class Models(unittest.TestCase):
     @classmethod
     def setUpClass(cls):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rig.guest import Guest, capture
 from rig.steps import run
+from rig.suite import Tier, in_tier
 from rig.targets import ARMV7
 
 WHO_DRIVES = """cd /sys/bus/event_source/devices/armv7_* || exit
@@ -104,6 +105,7 @@ class Boot(unittest.TestCase):
                               pmu_node=("u interrupts 0 100 4", f"x interrupt-affinity {phandle}"))
         self.assertRegex(output, r"^1\n<not counted>\n[1-9]\d+\n$")
 
+    @in_tier(Tier.ALL)
     def test_encodings_and_sysfs_include_the_stock_drivers(self):
         for cpu in ARMV7.machines:
             ours, stocks = (set(self.boot("describe_pmu", cpu, driver=driver)[0].splitlines())

@@ -7,6 +7,7 @@ import unittest
 from pathlib import Path
 
 from rig.guest import Guest, capture
+from rig.suite import Tier, in_tier
 from rig.targets import ARMV7, PPC64LE, X86_64
 
 LIMIT = 1.1
@@ -34,6 +35,7 @@ def ratio(ours, stocks):
     return round(our_cost / stocks_cost / more_events, 2), round(our_cost / stocks_cost, 2)
 
 
+@in_tier(Tier.ALL)
 class Crowds(unittest.TestCase):
     maxDiff = None
 

@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from rig.guest import Guest, Pmu, boot
-from rig.targets import ARMV7, X86_64
+from rig.suite import Tier, in_tier
+from rig.targets import ARMV7, PPC32, PPC64LE, X86_64
 
 # The numbers are more than a pipe holds, and the last line puts the time into the kernel's log.
 COMMAND = """set -e
@@ -35,9 +36,10 @@ def transcript(guest, stall):
     return output.decode(), result
 
 
+@in_tier(Tier.ALL)
 class Repeats(unittest.TestCase):
     def assert_repeats(self, guest):
-        guest = replace(guest, command=COMMAND, smp_icount=True)
+        guest = replace(guest, command=COMMAND)
         # Side by side, the two also disturb each other.
         with ThreadPoolExecutor(2) as pool:
             runs = list(pool.map(transcript, [guest, guest], [0, STALL_SECONDS]))
@@ -61,3 +63,9 @@ class Repeats(unittest.TestCase):
 
     def test_x86_with_two_cpus(self):
         self.assert_repeats(Guest(X86_64, "westmere", smp=2))
+
+    def test_power(self):
+        self.assert_repeats(Guest(PPC64LE, "power9", smp=2))
+
+    def test_e500(self):
+        self.assert_repeats(Guest(PPC32, "e500mc"))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rig.guest import Guest, capture
 from rig.steps import run
+from rig.suite import Tier, in_tier
 from rig.targets import ARMV7, TARGETS
 
 FOOTPRINT = "cat /sys/kernel/debug/xpmu_footprint"
@@ -32,6 +33,7 @@ class InitData(unittest.TestCase):
         """But for those of selftests/kernel, which are not init data."""
         return re.findall(r"^table=(?!test)(\S+)$", self.boot(FOOTPRINT, target, **options), re.M)
 
+    @in_tier(Tier.ALL)
     def test_each_target_keeps_one(self):
         for target in TARGETS.values():
             self.assertEqual(self.tables(target), [target.default_cpu])

@@ -4,6 +4,7 @@ import re
 import shlex
 
 from rig.guest import Guest, Pmu, capture
+from rig.suite import Tier, in_tier
 from rig.targets import ARMV6, ARMV7, PPC64LE, X86_64
 
 from .command import CommandTest
@@ -15,6 +16,7 @@ PERF_TESTS = shlex.join(["Test event parsing", "events from sysfs", "Parsing of 
 PMU = "cd /sys/bus/event_source/devices; cd cpu 2>/dev/null || cd armv*"
 
 
+@in_tier(Tier.ALL)
 class Names(CommandTest):
     def run_all(self, guest, **scripts):
         """What each script prints, by its name."""

@@ -2,6 +2,7 @@
 """`xpmu pages`, by each method, on programs that know which pages they have used."""
 import re
 
+from rig.suite import Tier, in_tier
 from rig.targets import PPC32, X86_64
 
 from .batch import Batch
@@ -128,6 +129,7 @@ class WriteProtect(Scans, Pages):
                          ("xpmu: cannot trace process 1: it is another user's\n", 2))
 
 
+@in_tier(Tier.CI)
 class SoftDirty(Scans, Pages):
     method = "soft-dirty"
     prelude = X86 + "MODE='dirty --method soft-dirty'\n"
@@ -149,6 +151,7 @@ class SoftDirty(Scans, Pages):
         self.assert_exact(1)
 
 
+@in_tier(Tier.CI)
 class Idle(Scans, Pages):
     method = "idle"
     prelude = X86 + "MODE=touched\n"
@@ -193,6 +196,7 @@ class Idle(Scans, Pages):
                                             for symbol in mapping["symbols"]])
 
 
+@in_tier(Tier.CI)
 class TwoCpus(Pages):
     options = {"smp": 2}
 
@@ -267,6 +271,7 @@ class Hot(HotSpots, Pages):
                                     r"  \d+ times? the kernel stopped sampling .*\n.*\n1\n$")
 
 
+@in_tier(Tier.ALL)
 class HotUnderStock(HotSpots, Pages):
     method = "pebs"
     options = {"driver": "stock"}
@@ -274,11 +279,16 @@ class HotUnderStock(HotSpots, Pages):
     may_miss = ("unsampled",)
 
 
+@in_tier(Tier.CI)
 class HotOnSandyBridge(HotSpots, Pages):
     method = "pebs"
     cpu = "sandybridge"
+    # Its two events take turns, and the program lasts only three of the usual length. Timers have
+    # only a tick's resolution until the TSC has been calibrated.
+    prelude = X86 + "sleep 2; echo 1 >/sys/devices/cpu/perf_event_mux_interval_ms\n"
 
 
+@in_tier(Tier.CI)
 class HotOnSkylake(HotSpots, Pages):
     method = "pebs"
     cpu = "skylake"
@@ -294,6 +304,7 @@ class NoAddresses(Pages):
         self.assertEqual(self.status, 1)
 
 
+@in_tier(Tier.ALL)
 class SoftwareTlb(HotSpots, Checks, Batch):
     target = PPC32
     cpu = "e500mc"

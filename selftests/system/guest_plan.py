@@ -3,13 +3,15 @@
 import json
 import re
 import subprocess
+import tempfile
 import unittest
+from pathlib import Path
 
-from rig import host
 from rig.guest import Guest, capture
 from rig.targets import ARMV7
 
 from .batch import Batch
+from .builds import sanitized_xpmu_with
 
 SPELLINGS = ("cpu-cycles:u, Instructions:k ,R0X1D:h,0x11:uk,l1d-read-miss,L2-write,Data-TLB-miss,"
              "cpu/event=0X10/u,ARMV7_CORTEX_A15/Inst_Retired,name=x/:k,cpu/config=20/,cpu/r17/,"
@@ -48,8 +50,9 @@ class Pasting(unittest.TestCase):
         self.assertEqual(self.assert_perf_programs_the_plan("cortex-a15", SPELLINGS), 22)
 
     def test_kernel_refuses_a_faulty_table_in_the_same_words(self):
-        check = subprocess.run([host.sanitized_xpmu("test-faulty"), "check", "test-faulty"],
-                               capture_output=True, text=True)
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        xpmu = sanitized_xpmu_with(folder, "selftests/kernel/test-faulty.c")
+        check = subprocess.run([xpmu, "check", "test-faulty"], capture_output=True, text=True)
         self.assertEqual((check.returncode, len(check.stdout.splitlines())), (1, 4))
 
         output, log = self.shell("cortex-a15", "ls /sys/bus/event_source/devices/*/caps || true",

@@ -9,14 +9,16 @@ from pathlib import Path
 
 from rig import kernel
 from rig.steps import JOBS, TOP, environment, run
+from rig.suite import Tier, in_tier
 
-from .command import sanitized_xpmu
+from .builds import sanitized_xpmu
 
 EXAMPLES = TOP / "examples"
 # One that no table of ours will ever be called
 NAME = "my-cortex-a55"
 
 
+@in_tier(Tier.ALL)
 class Porting(unittest.TestCase):
     def shell(self, line):
         done = subprocess.run(line, shell=True, cwd=self.clone, env=environment(),
@@ -30,7 +32,7 @@ class Porting(unittest.TestCase):
 
     def import_a_table(self):
         folder = kernel.source() / "tools/perf/pmu-events/arch/arm64/arm/cortex-a55"
-        self.shell(f"{sanitized_xpmu('test-constraints')} import --name {NAME} {folder} "
+        self.shell(f"{sanitized_xpmu()} import --name {NAME} {folder} "
                    f">events/arm/{NAME}.c")
 
     def add_the_examples(self):
@@ -76,8 +78,8 @@ class Porting(unittest.TestCase):
         self.assertRegex(said, r"7[3-6]\.\d+% .* three_quarters")
         self.assertRegex(said, "acme.*passed the self-test")
 
-        self.shell("PYTHONPATH=selftests /usr/bin/python3 -B -m unittest "
-                   "system.guest_tables.Posing.test_cortex_a12")
+        self.shell("PYTHONPATH=selftests /usr/bin/python3 -B -m unittest -k test_cortex_a12 "
+                   "system.guest_tables 2>&1 | tr '\\n' ' ' | grep 'Ran 1 test .* OK'")
 
     def test_a_table_is_one_file_and_the_examples_work(self):
         work = Path(self.enterContext(tempfile.TemporaryDirectory()))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from rig import kernel
 from rig.guest import Guest, capture
+from rig.suite import Tier, in_tier
 from rig.targets import PPC64LE
 
 from .batch import Batch
@@ -43,6 +44,7 @@ class Power9(Batch):
         self.assertEqual([ip for ip in self.said.split() if int(ip, 16) >> 63], [])
 
 
+@in_tier(Tier.CI)
 class Power8(Power9):
     cpu = "power8"
 
@@ -62,6 +64,7 @@ class Stock(unittest.TestCase):
         self.assertEqual((result.fault, result.status), ("", 0), output + result.report())
         return output, result.kernel_log
 
+    @in_tier(Tier.ALL)
     def test_encodings_and_sysfs_include_the_stock_drivers(self):
         """For every event that perf knows by name."""
         for cpu in PPC64LE.machines:

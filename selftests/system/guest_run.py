@@ -8,6 +8,9 @@ import unittest
 from pathlib import Path
 
 from rig.steps import TOP, environment
+from rig.suite import Tier, in_tier
+
+from .command import TIMEOUT
 
 MAKE = ["make", "-s", "-C", TOP]
 
@@ -17,6 +20,7 @@ def make(*words):
                           capture_output=True, text=True)
 
 
+@in_tier(Tier.CI)
 class Run(unittest.TestCase):
     def assert_fails(self, message, *words):
         done = make("run", *words)
@@ -41,6 +45,13 @@ class Run(unittest.TestCase):
                         "grep -c c07 /proc/cpuinfo")
         self.assertEqual(done.stdout, "hello\n2\nxpmu.enable=0 a=1 b=2\n2\n")
 
+    def test_threads_pair_the_cpus(self):
+        siblings = "CMD=cat /sys/devices/system/cpu/cpu?/topology/thread_siblings_list | xargs"
+        for words, wanted in [(["SMP=4", "THREADS=2"], "0-1 0-1 2-3 2-3\n"),
+                              (["THREADS=2"], "0-1 0-1\n"), (["SMP=2"], "0 1\n")]:
+            self.assertEqual(make("run", "TARGET=x86_64", siblings, *words).stdout, wanted)
+        self.assert_fails("come in pairs", "TARGET=x86_64", "SMP=3", "THREADS=2")
+
     def test_own_device_tree_is_used(self):
         with tempfile.TemporaryDirectory() as work:
             dtb = Path(work, "my.dtb")
@@ -59,7 +70,7 @@ class Run(unittest.TestCase):
         self.assertEqual(first.stdout, second.stdout)
 
     def test_background_job_does_not_hold_it_up(self):
-        self.assertEqual(make("run", "TIMEOUT=60", "CMD=yes >/dev/null &").returncode, 0)
+        self.assertEqual(make("run", "CMD=yes >/dev/null &").returncode, 0)
 
     def test_fails_with_the_command(self):
         self.assert_fails("Error 7", "CMD=exit 7")
@@ -76,13 +87,15 @@ class Run(unittest.TestCase):
         for word, message in [("TARGET=vax", "unknown target 'vax'"), ("CPU=z80", "no CPU 'z80'"),
                               ("DRIVER=x", "unknown driver 'x'"), ("SMP=9", "1 to 4 CPUs"),
                               ("SMP=two", "not a number"), ("FILES=nil", "nil is not a file"),
-                              ("DTB=nil", "nil is not a file"), ("KDIR=/", "has no xpmu")]:
+                              ("DTB=nil", "nil is not a file"), ("KDIR=/", "has no xpmu"),
+                              ("THREADS=3", "a core has 1 or 2"), ("THREADS=2", "one thread")]:
             self.assert_fails(message, word, "CMD=true")
 
     def test_bench_names_its_targets(self):
         self.assertIn("no benchmark for 'armv6'; there is for: armv7, ",
                       make("bench", "TARGET=armv6").stderr)
 
+    @in_tier(Tier.ALL)
     def test_bench_prints_one_targets_table(self):
         done = make("bench", "TARGET=ppc32")
         self.assertEqual(done.returncode, 0, done.stderr)
@@ -91,7 +104,7 @@ class Run(unittest.TestCase):
 
     def test_without_a_command_there_is_a_shell(self):
         terminal, guests_end = pty.openpty()
-        with subprocess.Popen(["timeout", "120", *MAKE, "run"], env=environment(),
+        with subprocess.Popen(["timeout", str(TIMEOUT), *MAKE, "run"], env=environment(),
                               stdin=guests_end, stdout=subprocess.PIPE) as guest:
             seen = b""
             while b"# " not in seen and (data := guest.stdout.read1()):
@@ -103,6 +116,8 @@ class Run(unittest.TestCase):
         self.assertIn(b"42\r\n", seen)
         self.assertEqual(guest.returncode, 0)
 
+
+class Demo(unittest.TestCase):
     def test_demo_shows_perf_on_xpmu(self):
         done = make("demo")
         self.assertEqual(done.returncode, 0, done.stderr)

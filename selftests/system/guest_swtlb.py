@@ -2,6 +2,7 @@
 """Real perf and the xpmu command on the e500mc, and the stock driver beside swtlb."""
 import re
 
+from rig.suite import Tier, in_tier
 from rig.targets import PPC32
 
 from .batch import Batch
@@ -9,6 +10,7 @@ from .batch import Batch
 PAGES = 4096
 
 
+@in_tier(Tier.CI)
 class E500mc(Batch):
     target = PPC32
     cpu = "e500mc"
@@ -67,6 +69,7 @@ class E500mc(Batch):
         self.assertEqual(self.said.count("is for the hardware's PMU"), 2)
 
 
+@in_tier(Tier.CI)
 class BesideTheStockDriver(Batch):
     """QEMU lacks the stock driver's registers, so only what that refuses can be asked of it."""
     target = PPC32
@@ -85,6 +88,7 @@ class BesideTheStockDriver(Batch):
         self.assertEqual(re.findall(r"error (-\d+)", self.said), ["-524", "-524"])
 
 
+@in_tier(Tier.CI)
 class Disabled(Batch):
     target = PPC32
     cpu = "e500mc-with-cpu-pmu"

@@ -10,6 +10,7 @@ from pathlib import Path
 from rig import host
 from rig.guest import Guest, capture
 from rig.steps import run
+from rig.suite import Tier, in_tier
 from rig.targets import ARMV7, TARGETS, X86_64
 
 from . import guest_x86, host_intel_lists as lists
@@ -91,12 +92,11 @@ class Posing(unittest.TestCase):
                          {})
 
 
-def add_tests():
+@in_tier(Tier.ALL)
+def load_tests(loader, *_):
     emulated = {cpu for target in TARGETS.values() for cpu in target.machines}
     for table in map(json.loads, run([host.c_programs() / "table_facts"]).splitlines()):
         if table["id"] and table["backend"] in POSES and table["name"] not in emulated:
             setattr(Posing, "test_" + re.sub(r"\W", "_", table["name"]),
                     lambda self, table=table: self.hold_to_stock(table))
-
-
-add_tests()
+    return loader.loadTestsFromTestCase(Posing)

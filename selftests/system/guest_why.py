@@ -3,6 +3,7 @@
 import re
 
 from rig.guest import Guest, Pmu, capture
+from rig.suite import Tier, in_tier
 from rig.targets import ARMV7, X86_64
 
 from .batch import Batch
@@ -276,6 +277,7 @@ class BeforeAnyRotation(Why):
         self.assert_problems(self.waiting)
 
 
+@in_tier(Tier.CI)
 class BeforeAnyRotationOnTwoCpus(Why):
     target, cpu = X86_64, "westmere"
     options = {"smp": 2}
@@ -436,6 +438,7 @@ class NoFilters(Why):
                              "such filter (perf added :u for kernel.perf_event_paranoid's sake)")
 
 
+@in_tier(Tier.CI)
 class Clusters(Why):
     @classmethod
     def boot_options(cls):
@@ -464,6 +467,7 @@ class Clusters(Why):
         self.assertIn("\nNote: only CPUs 1 have this PMU\n", self.said)
 
 
+@in_tier(Tier.CI)
 class TwoCpus(Why):
     options = {"smp": 2}
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from rig.guest import Guest, capture
 from rig.kselftests import run_programs
 from rig.outcome import Verdict
+from rig.suite import Tier, in_tier
 from rig.targets import X86_64
 
 from . import host_intel_lists as lists
@@ -110,6 +111,7 @@ class Boot(unittest.TestCase):
                                "skylake", "pmu-counters=8")
         self.assertRegex(output, r"^ *8 [1-9]\d+\n$")
 
+    @in_tier(Tier.CI)
     def test_errata_turn_pebs_and_the_lbr_off(self):
         for cpu, property_, precise, why in [("core2", "model=15", 0, "PEBS is off"),
                                              ("sandybridge", "ucode-rev=0x100000000", 0, "PEBS is"),
@@ -150,6 +152,7 @@ class Boot(unittest.TestCase):
         self.assertIn("\n100.00\n", output)
         self.assertRegex(output, "starved.*pinned cycles")
 
+    @in_tier(Tier.ALL)
     def test_late_freeze_misleads_it_no_more_than_stock(self):
         reports = {driver: re.findall(r"exact=(\d+) exact_and_wrong=(\d+)", self.shell(
             "precise_report", "westmere", "pmu-late-freeze=on", driver=driver)[0])
@@ -160,6 +163,7 @@ class Boot(unittest.TestCase):
             self.assertGreater(int(ours[0]), 200)
             self.assertLessEqual(int(ours[1]), int(stocks[1]))
 
+    @in_tier(Tier.CI)
     def test_delayed_record_leaves_instructions_without_samples(self):
         """The one after MOV SS; and as the periods shift, a few more can go unvisited."""
         for switch, missed in ("off", False), ("on", True):
@@ -167,6 +171,7 @@ class Boot(unittest.TestCase):
             self.assertEqual([steps != "0" for steps in re.findall(r"steps_missed=(\d+)", output)],
                              [missed] * 4)
 
+    @in_tier(Tier.CI)
     def test_rewound_address_is_exact_only_if_it_is_certain(self):
         """Only Sandy Bridge has doubts about fused pairs, and Core 2's LBR has no filter."""
         for cpu in "westmere", "sandybridge", "core2":
@@ -182,6 +187,7 @@ class Boot(unittest.TestCase):
                                    files=(Path(work, "events"),))
         return dict(map(without_placement, output.splitlines()))
 
+    @in_tier(Tier.ALL)
     def test_encodings_and_sysfs_include_the_stock_drivers(self):
         for cpu in X86_64.machines:
             listed = [event for name in lists.LISTS.get(cpu, [])[:1]

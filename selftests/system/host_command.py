@@ -57,7 +57,7 @@ class Usage(CommandTest):
 
     def test_output_that_cannot_be_written(self):
         with open("/dev/full", "w") as full:
-            done = subprocess.run([sanitized_xpmu("test-constraints"), "cpus"], stdout=full,
+            done = subprocess.run([sanitized_xpmu(), "cpus"], stdout=full,
                                   stderr=subprocess.PIPE, text=True)
         self.assertEqual((done.returncode, done.stderr),
                          (2, "xpmu: cannot write the output: No space left on device\n"))

@@ -176,7 +176,7 @@ class Samples(ImportTest):
         wanted = self.table(SAMPLES / "intel.json")
         self.assertEqual(self.table(self.work / "cpu"), wanted)
         self.assertEqual(self.table(*self.work.glob("cpu/*")), wanted)
-        piped = subprocess.run([sanitized_xpmu("test-constraints"), "import", "-n", "sample", "-"],
+        piped = subprocess.run([sanitized_xpmu(), "import", "-n", "sample", "-"],
                                input=INTEL, capture_output=True, text=True)
         self.assertEqual(piped.stdout, wanted)
 
@@ -209,7 +209,7 @@ class Samples(ImportTest):
         self.assertIn("there is a table cortex-a8 already",
                       self.xpmu("import", "-n", "cortex-a8", self.write(ARM)).stderr)
         self.assertIn('"armv7_sample"', self.table(self.write(ARM.replace("Sample-A1", "*/"))))
-        piped = subprocess.run([sanitized_xpmu("test-constraints"), "import", "/dev/stdin"],
+        piped = subprocess.run([sanitized_xpmu(), "import", "/dev/stdin"],
                                input=INTEL, capture_output=True, text=True)
         self.assertEqual((piped.stdout, piped.stderr),
                          ("", "xpmu: the input does not name the CPU; give --name\n"))

@@ -87,7 +87,7 @@ class Dirty(Checks, CommandTest):
         return process
 
     def watch(self, pid):
-        watcher = self.start(sanitized_xpmu("test-constraints"), "pages", "dirty", "--json",
+        watcher = self.start(sanitized_xpmu(), "pages", "dirty", "--json",
                              "--pid", str(pid))
         self.assertRegex(watcher.stderr.readline(), f"^xpmu: watching process {pid} ")
         return watcher
@@ -96,7 +96,7 @@ class Dirty(Checks, CommandTest):
         self.said = "".join(process.communicate(timeout=TIMEOUT)[0] for process in processes)
 
     def dirty_under(self, prefix, *command):
-        done = subprocess.run([*prefix, sanitized_xpmu("test-constraints"), "pages", "dirty",
+        done = subprocess.run([*prefix, sanitized_xpmu(), "pages", "dirty",
                                "--json", "--", *command], capture_output=True, text=True,
                               timeout=TIMEOUT)
         self.said, self.status = done.stdout + done.stderr, done.returncode
@@ -216,7 +216,7 @@ class Dirty(Checks, CommandTest):
         report.write_text("an older and longer report" * 10000)
         plain, watched = (subprocess.run([*prefix, "sh", "-c", script], input="in\n", text=True,
                                          capture_output=True, timeout=TIMEOUT)
-                          for prefix in ([], [sanitized_xpmu("test-constraints"), "pages", "dirty",
+                          for prefix in ([], [sanitized_xpmu(), "pages", "dirty",
                                               "-j", "-o", report, "--"]))
         self.assertEqual((watched.stdout, watched.stderr, watched.returncode),
                          (plain.stdout, "", 1))
@@ -235,7 +235,7 @@ class Dirty(Checks, CommandTest):
         self.assert_missed("no-interval")
 
     def test_command_outlasts_the_interval(self):
-        watcher = self.start(sanitized_xpmu("test-constraints"), "pages", "dirty", "--json",
+        watcher = self.start(sanitized_xpmu(), "pages", "dirty", "--json",
                              "--duration", "100", "--", page_user(), "many", "input")
         self.wait_until(lambda: select.select([watcher.stdout], [], [], 0)[0])
         report = watcher.stdout.readline()
@@ -260,7 +260,7 @@ class Dirty(Checks, CommandTest):
         self.assert_exact(2)
 
     def test_interrupt_while_a_child_outlives_the_command(self):
-        watcher = self.start(sanitized_xpmu("test-constraints"), "pages", "dirty", "--json", "--",
+        watcher = self.start(sanitized_xpmu(), "pages", "dirty", "--json", "--",
                              "sh", "-c", "exec 3<&0; cat <&3 &")
         self.assertRegex(watcher.stderr.readline(), "has ended; watching its children .* Ctrl-C")
         watcher.send_signal(signal.SIGINT)
@@ -274,7 +274,7 @@ class Dirty(Checks, CommandTest):
         child = "trap 'sleep 0.1; exit' INT; echo $$; read line"
         watcher = self.start("env", "--default-signal=INT", "setsid",
                              "env", *preloading("system/stop-clock.c"),
-                             sanitized_xpmu("test-constraints"), "pages", "dirty", "--json", "--",
+                             sanitized_xpmu(), "pages", "dirty", "--json", "--",
                              "sh", "-c", 'exec 3<&0; env --default-signal sh -c "$0" <&3 & wait',
                              child)
         # The shell would miss a signal that came just before its read().
@@ -287,7 +287,7 @@ class Dirty(Checks, CommandTest):
 
     def test_child_of_an_earlier_program_is_not_waited_for(self):
         watcher = self.start("sh", "-c", 'exec 3<&0; cat <&3 & exec "$0" pages dirty -j -- true',
-                             sanitized_xpmu("test-constraints"))
+                             sanitized_xpmu())
         self.assertEqual(watcher.wait(timeout=TIMEOUT), 0)
         self.said = watcher.stdout.readline()
         self.assert_missed()
