@@ -22,6 +22,9 @@ def _may_run(program: Path) -> set[str]:
     """Any word of a script; or of one of our C programs, any string that is one word."""
     if (text := program.read_bytes()).startswith(b"#!"):
         return _words(text)
+    # A dynamic program names its loader at its start. Debian's libraries come with perf.
+    if b"/ld" in text[:1024]:
+        return {Path(PERF).name}
     return {word for source in programs.GUEST_TESTS.rglob(f"{glob.escape(program.name)}.c")
             for word in re.findall(r'"(\w+)"', source.read_text())}
 
