@@ -82,41 +82,45 @@ TEST(read_and_reset_while_running)
 	EXPECT_COUNT(event_count(fd), MILLION, SLACK);
 }
 
-static void spin_a_little(void)
+/* A slower kernel gets fewer and longer turns, so that it keeps its share of each. */
+#define ROUNDS		(1000 / kernel_cost)
+#define TURN		(UINT64_C(10000) * kernel_cost)
+
+static void take_a_long_turn(void)
 {
-	spin(30000);
+	spin(3 * TURN);
+}
+
+static void take_turns(const struct partner *partner)
+{
+	for (int left = ROUNDS; left; left--) {
+		spin(TURN);
+		partner_ping(partner);
+	}
 }
 
 /* The partner has an event too, so the two take turns on one counter. */
 TEST(tasks_keep_their_own_counts)
 {
-	struct partner partner = partner_start(spin_a_little);
+	struct partner partner = partner_start(take_a_long_turn);
 	int theirs = event_open_at(INSTRUCTIONS(KERNEL), partner.pid, -1, NO_GROUP);
 	int theirs_user = event_open_at(INSTRUCTIONS(USER), partner.pid, -1, NO_GROUP);
 	int mine = event_open(INSTRUCTIONS(USER), NO_GROUP);
 
-	for (int i = 0; i < 1000; i++) {
-		spin(10000);
-		partner_ping(&partner);
-	}
-
-	EXPECT_COUNT(event_count(mine), 10 * MILLION, 1000 * SLACK);
-	EXPECT_COUNT(event_count(theirs_user), 30 * MILLION, 1000 * SLACK);
+	take_turns(&partner);
+	EXPECT_COUNT(event_count(mine), ROUNDS * TURN, ROUNDS * SLACK);
+	EXPECT_COUNT(event_count(theirs_user), ROUNDS * TURN * 3, ROUNDS * SLACK);
 	EXPECT_TRUE(event_ran_throughout(theirs));
 	partner_stop(&partner);
 }
 
 TEST(cpu_event_counts_every_task)
 {
-	struct partner partner = partner_start(spin_a_little);
+	struct partner partner = partner_start(take_a_long_turn);
 	int fd = event_open_cpu(INSTRUCTIONS(USER), sched_getcpu());
 
-	for (int i = 0; i < 1000; i++) {
-		spin(10000);
-		partner_ping(&partner);
-	}
-
-	EXPECT_COUNT(event_count(fd), 40 * MILLION, 2000 * SLACK);
+	take_turns(&partner);
+	EXPECT_COUNT(event_count(fd), ROUNDS * TURN * 4, ROUNDS * SLACK * 2);
 	partner_stop(&partner);
 }
 

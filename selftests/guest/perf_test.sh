@@ -55,8 +55,9 @@ share() {
 
 profile_splits_75_25() {
 	echo "# $(share three_quarters)% and $(share one_quarter)%"
-	within three_quarters 73 "$(share three_quarters)" 77 &&
-		within one_quarter 23 "$(share one_quarter)" 27
+	# The kernel's samples come out of both shares.
+	within three_quarters $((73 - 75 * SLOWNESS / LENGTH)) "$(share three_quarters)" 77 &&
+		within one_quarter $((23 - 25 * SLOWNESS / LENGTH)) "$(share one_quarter)" 27
 }
 
 stat_rff_and_instructions() {

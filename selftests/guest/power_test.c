@@ -122,7 +122,9 @@ TEST(stopped_counter_gets_the_event_that_never_counts)
 /* Most of these interrupts come in the kernel, many while it reads or schedules the events. */
 TEST(interrupts_inside_the_driver_lose_and_double_nothing)
 {
-	int sampler = event_open(CYCLES(OFF, SAMPLED, .sample_period = 20011), NO_GROUP);
+	/* perf would throttle samples that took most of the time. */
+	const uint64_t period = 20011ULL * kernel_cost;
+	int sampler = event_open(CYCLES(OFF, SAMPLED, .sample_period = period), NO_GROUP);
 	int plain = event_open(CYCLES(), sampler);
 	int other = event_open(INSTRUCTIONS(), NO_GROUP);
 	struct perf_event_mmap_page *ring = ring_map(sampler);
@@ -142,7 +144,7 @@ TEST(interrupts_inside_the_driver_lose_and_double_nothing)
 	event_disable(sampler);
 
 	EXPECT_NEAR(event_count(sampler), event_count(plain), event_count(plain) / 1000);
-	EXPECT_NEAR(ring_tally(ring).samples, event_count(sampler) / 20011, 2);
+	EXPECT_NEAR(ring_tally(ring).samples, event_count(sampler) / period, 2);
 }
 
 TEST(branch_filters_must_agree)

@@ -82,7 +82,8 @@ TEST(frequency_is_reached)
 
 TEST(period_can_be_changed)
 {
-	int fd = event_open(CYCLES(USER, SAMPLED, .sample_period = 1000 * PERIOD), NO_GROUP);
+	int fd = event_open(CYCLES(WHERE_COUNTED, SAMPLED, .sample_period = 1000 * PERIOD),
+			    NO_GROUP);
 	struct perf_event_mmap_page *ring = ring_map(fd);
 	struct tally tally;
 	uint64_t before;

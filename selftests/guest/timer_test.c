@@ -84,13 +84,16 @@ TEST(task_with_turns_shorter_than_the_timers_is_sampled)
 TEST(task_that_sleeps_after_each_short_turn_is_sampled)
 {
 	const uint64_t period = 300007;
+	/* No timer falls with interrupts off, so the loop gets some of a slow kernel's samples. */
+	const uint64_t displaced = 2000 * 200ULL * (kernel_cost - 1) / period;
 
 	for (unsigned int nap = 100; nap <= 500; nap += 100) {
-		int fd = event_open(CYCLES(SAMPLED, .sample_period = period), NO_GROUP);
+		int fd = event_open(CYCLES(OFF, SAMPLED, .sample_period = period), NO_GROUP);
 		struct perf_event_mmap_page *ring = ring_map(fd);
 		struct tally tally;
 		uint64_t due;
 
+		event_enable(fd);
 		for (int i = 0; i < 2000; i++) {
 			spin(30000);
 			usleep(nap);
@@ -103,7 +106,7 @@ TEST(task_that_sleeps_after_each_short_turn_is_sampled)
 		       (unsigned long long)due, tally.in_spin);
 		EXPECT_GT((uint64_t)tally.samples, due * 9 / 10);
 		EXPECT_NEAR(tally.period_sum / period, due, 2);
-		EXPECT_NEAR(tally.in_spin, 2000 * 30000ULL / period, due / 5);
+		EXPECT_NEAR(tally.in_spin, 2000 * 30000ULL / period + displaced, due / 5);
 		close(fd);
 	}
 }

@@ -13,8 +13,8 @@
 
 static char *pages;
 
-/* By itself, so that one instruction takes all the misses. */
-static noinline void load(const char *address)
+/* By itself, so that one instruction takes all the misses. KASAN's check would miss too. */
+static noinline __no_sanitize_address void load(const char *address)
 {
 	READ_ONCE(*address);
 }

@@ -87,6 +87,11 @@ def kernel_cost() -> int:
     return DEBUG_KERNEL_COST if switch("DEBUG") else 1
 
 
+def kernels_extra_share() -> float:
+    """What that adds to a busy task's count. A production kernel takes up to 0.25%."""
+    return (kernel_cost() - 1) / 400
+
+
 def _check(guest: Guest) -> None:
     machine = guest.target.machine(guest.cpu)
     if guest.driver not in ALL_DRIVERS:

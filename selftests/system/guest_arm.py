@@ -4,12 +4,13 @@ import re
 import subprocess
 import unittest
 
-from rig.guest import Guest, Pmu, capture
+from rig.guest import Guest, Pmu, capture, kernel_cost
 from rig.steps import TOP, run
 from rig.suite import Tier, in_tier
 from rig.targets import ARMV6, ARMV7, PPC64LE, X86_64
 
-LENGTH = 400_000_000
+from .workload import LENGTH, assert_count, assert_profile
+
 PERIOD = 1_000_000
 CAPS = "/sys/bus/event_source/devices/*/caps"
 PROFILE = "perf record -q workload; perf report -q\n"
@@ -43,18 +44,13 @@ class Board(unittest.TestCase):
     def assert_near(self, counts, expected, share=0.01):
         self.assertEqual(len(counts), len(expected), self.output)
         for count, wanted in zip(counts, expected):
-            self.assertAlmostEqual(count, wanted, delta=wanted * share, msg=self.output)
-
-    def assert_profile(self):
-        for symbol, share in ("three_quarters", 75), ("one_quarter", 25):
-            self.assertAlmostEqual(float(re.search(rf"([\d.]+)%.* {symbol}", self.output)[1]),
-                                   share, delta=2)
+            assert_count(self, count, wanted, share, self.output)
 
     def assert_cycles_are_nanoseconds(self, at_least):
         """Re-arming pauses the counter for a moment; a lost wrap would be four billion."""
         cycles, running = map(int, re.search(r"^(\d+),,rff,(\d+),", self.output, re.M).groups())
         self.assertGreater(cycles, at_least)
-        self.assertAlmostEqual(cycles, running, delta=50_000)
+        self.assertAlmostEqual(cycles, running, delta=50_000 * kernel_cost())
 
 
 class SelfTest(Board):
@@ -147,13 +143,13 @@ class SelfTest(Board):
         self.boot("cortex-a15", PROFILE + "xpmu why", pmu_node=("u interrupts 0 100 4",))
         self.assertRegex(self.alarms[0], "CPU 0: an overflow did not interrupt")
         self.assertIn("no interrupt on CPU 0; samples are timer-driven", self.output)
-        self.assert_profile()
+        assert_profile(self, self.output)
 
     def test_interrupt_that_is_another_drivers(self):
         """PPI 11 is the timer's."""
         self.boot("cortex-a15", PROFILE, pmu_node=("u interrupts 1 11 260",))
         self.assertRegex(self.log[0], "cannot have interrupt .* a timer takes its place")
-        self.assert_profile()
+        assert_profile(self, self.output)
 
     def test_counters_that_suniden_does_not_move_are_named_but_kept(self):
         self.boot("cortex-a9", f"cat {CAPS}/dead_counters", pmu=Pmu(secure_debug="off"),
@@ -167,7 +163,7 @@ class SelfTest(Board):
                   cpu_properties=("pmu-lose-pmi=1",))
         self.assertRegex(self.alarms[0], "CPU 0: an overflow did not interrupt")
         self.assertIn("precise_ip: CPU 0 has no overflow interrupt", self.output)
-        self.assert_profile()
+        assert_profile(self, self.output)
 
 
 class Interrupts(Board):
@@ -184,7 +180,7 @@ class Interrupts(Board):
     @in_tier(Tier.ALL)
     def test_raspberry_pi_profile_is_timer_driven(self):
         self.boot("arm1176", "xpmu why -- " + PROFILE + INTERRUPTS)
-        self.assert_profile()
+        assert_profile(self, self.output)
         self.assertRegex(self.output, "all is well.*\n.*samples are timer-driven")
         self.assertEqual(self.interrupts, [])
 
@@ -198,7 +194,7 @@ class Interrupts(Board):
         self.boot("arm1176", samples("instructions") + INTERRUPTS + PROFILE + "xpmu why",
                   pmu=Pmu(wired=True))
         self.assert_near(self.samples + self.interrupts, [LENGTH // PERIOD] * 2, 0.02)
-        self.assert_profile()
+        assert_profile(self, self.output)
         self.assertNotIn("timer-driven", self.output)
 
     def test_shared_line_serves_each_overflow_once_on_its_own_cpu(self):
@@ -295,7 +291,7 @@ class Cores(Board):
         self.boot("cortex-a15", stat("instructions:u") + PROFILE, append="xpmu.cpu=armv7",
                   **unknown)
         self.assert_near(self.counts, [LENGTH])
-        self.assert_profile()
+        assert_profile(self, self.output)
 
     def test_architectural_table_has_no_filters_where_the_core_has_none(self):
         self.boot("cortex-a8", stat("instructions") + "xpmu why -- " + stat("cycles:k", "true"),

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 """Real perf on POWER, and xpmu's registers beside the stock driver's."""
 import json
-import re
 import tempfile
 import unittest
 from pathlib import Path
@@ -12,8 +11,7 @@ from rig.suite import Tier, in_tier
 from rig.targets import PPC64LE
 
 from .batch import Batch
-
-LENGTH = 400_000_000
+from .workload import LENGTH, assert_count, assert_profile, assert_share
 
 
 class Power9(Batch):
@@ -27,15 +25,13 @@ class Power9(Batch):
     def test_perf_stat(self):
         """perf stat -x, -e cycles,instructions,cpu/pm_inst_cmpl/ workload 2>&1 | cut -d, -f1"""
         for count in self.said.split():
-            self.assertAlmostEqual(int(count), LENGTH, delta=LENGTH / 200)
+            assert_count(self, int(count), LENGTH, 0.005)
         self.assertEqual(len(self.said.split()), 3)
 
     def test_perf_record(self):
         """xpmu why -- perf record -q -g -d workload; perf report -q --no-children -g none"""
         self.assertRegex(self.said, "^xpmu: all is well")
-        for symbol, share in ("three_quarters", 75), ("one_quarter", 25):
-            self.assertAlmostEqual(float(re.search(rf"([\d.]+)%.* {symbol}", self.said)[1]), share,
-                                   delta=2)
+        assert_profile(self, self.said)
 
     def test_unprivileged_samples_have_no_kernel_address(self):
         """su user -c 'perf record -q -c 20011 -o /tmp/users ls -R /sys/devices >/dev/null'
@@ -54,8 +50,7 @@ class Power10(Power9):
 
     def test_perf_record_branches(self):
         """perf record -q -b workload; perf report --stdio -q --sort symbol_from,symbol_to"""
-        self.assertAlmostEqual(float(re.search(r"([\d.]+)%.* three_quarters .* three_quarters",
-                                               self.said)[1]), 75, delta=2)
+        assert_share(self, self.said, "three_quarters .* three_quarters", 75)
 
 
 class Stock(unittest.TestCase):

@@ -8,14 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from rig import host
-from rig.guest import Guest, capture
+from rig.guest import Guest, capture, kernels_extra_share
 from rig.steps import run
 from rig.suite import Tier, in_tier
 from rig.targets import ARMV7, TARGETS, X86_64
 
 from . import guest_x86, host_intel_lists as lists
+from .workload import LENGTH
 
-WORKLOAD = 400_000_000
 SANDYBRIDGE_OFFCORE = 0x3f807f8fff
 SCRIPT = """cd /sys/bus/event_source/devices; cd cpu 2>/dev/null || cd armv*
 echo $(basename "$PWD") $(cat caps/xpmu_table || cat caps/pmu_name) 2>/dev/null
@@ -79,8 +79,8 @@ class Posing(unittest.TestCase):
         self.assertEqual(who, [table["pmu_name"], table["name"]])
         counts = [int(line.split(",")[0]) for line in counted.splitlines()]
         # The kernel's work for the process is counted too.
-        self.assertEqual([WORKLOAD <= count <= WORKLOAD * 1.02 for count in counts], [True] * 2,
-                         counts)
+        most = LENGTH * (1.02 + kernels_extra_share())
+        self.assertEqual([LENGTH <= count <= most for count in counts], [True] * 2, counts)
 
         who, stocks, _ = self.describe(replace(guest, driver="stock"), table)
         if who[0] != table["pmu_name"] or who[-1].startswith("generic_arch"):

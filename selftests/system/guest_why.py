@@ -2,7 +2,7 @@
 """The words of `xpmu why`, for each kind of refusal and of zero."""
 import re
 
-from rig.guest import Guest, Pmu, capture
+from rig.guest import Guest, Pmu, capture, kernel_cost
 from rig.suite import Tier, in_tier
 from rig.targets import ARMV7, X86_64
 
@@ -176,7 +176,7 @@ class Zeros(Why):
     def test_many_events_take_no_time(self):
         """time -f %e -o took xpmu why -- perf stat -a -e "$(printf 'r3,%.0s' $(seq 399))r3" true \
                >/dev/null; cat took"""
-        self.assertLess(float(self.said), 2)
+        self.assertLess(float(self.said), 2 * kernel_cost())
 
     def test_no_turn(self):
         """xpmu why -- perf stat -e "$(printf 'r8,%.0s' $(seq 60))instructions" true"""

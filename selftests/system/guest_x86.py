@@ -13,8 +13,8 @@ from rig.targets import X86_64
 
 from . import host_intel_lists as lists
 from .batch import Batch
+from .workload import LENGTH, assert_count, assert_profile
 
-LENGTH = 400_000_000
 SYSFS = "/sys/bus/event_source/devices/cpu"
 
 # Where docs/x86.md says that xpmu differs.
@@ -31,24 +31,21 @@ class Westmere(Batch):
     target = X86_64
     cpu = "westmere"
 
-    def assert_profile(self):
-        for symbol, share in ("three_quarters", 75), ("one_quarter", 25):
-            self.assertAlmostEqual(float(re.search(rf"([\d.]+)%.* {symbol}", self.said)[1]), share,
-                                   delta=2)
-
     def test_perf_stat(self):
         """perf stat -x, -e cycles,instructions,r5300c0,cpu/event=0xc0,cmask=1/ workload 2>&1 |
            cut -d, -f1"""
-        self.assertEqual([round(int(count) / LENGTH, 2) for count in self.said.split()], [1] * 4)
+        self.assertEqual(len(self.said.split()), 4)
+        for count in self.said.split():
+            assert_count(self, int(count), LENGTH, 0.005)
 
     def test_perf_record(self):
         """xpmu why -- perf record -q -g -d workload; perf report -q --no-children -g none"""
         self.assertRegex(self.said, "^xpmu: all is well")
-        self.assert_profile()
+        assert_profile(self, self.said)
 
     def test_precise_cycles(self):
         """perf record -q -e cycles:pp workload; perf report -q"""
-        self.assert_profile()
+        assert_profile(self, self.said)
 
     def test_precise_branches_are_all_on_branches(self):
         """perf record -q -e branches:upp -c 3001 workload; perf script -F misc,ip,sym,symoff"""
@@ -58,7 +55,7 @@ class Westmere(Batch):
 
     def test_branch_stacks(self):
         """perf record -q -b workload; perf report -q --sort symbol_from,symbol_to"""
-        self.assert_profile()
+        assert_profile(self, self.said)
 
     def test_data_addresses(self):
         """perf record -q -d -W -e cpu/mem-loads,ldlat=3,period=1009/upp ls -R /sys/bus >/dev/null

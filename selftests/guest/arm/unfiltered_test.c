@@ -138,7 +138,7 @@ TEST(multiplexed_events_scale)
 
 		EXPECT_LT(got.running, got.enabled);
 		EXPECT_NEAR((double)got.count * (double)got.enabled / (double)got.running,
-			    400 * MILLION, 8 * MILLION);
+			    400 * MILLION, 8 * MILLION + 400 * MILLION * kernels_extra_share());
 	}
 }
 

@@ -19,6 +19,12 @@
  */
 extern int kernel_cost;
 
+/* What that adds to a busy task's count, as a share. A production kernel takes up to 0.25%. */
+static inline double kernels_extra_share(void)
+{
+	return (kernel_cost - 1) / 400.0;
+}
+
 __attribute__((__noreturn__)) void give_up(const char *file, int line, const char *what);
 int64_t distance_between(int64_t a, int64_t b);
 

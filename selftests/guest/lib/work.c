@@ -38,6 +38,8 @@ int counted_about(uint64_t count, uint64_t expected, uint64_t margin)
 #ifdef __powerpc__
 	/* QEMU ignores this PMU's privilege filters, so system calls and ticks are counted too. */
 	margin = 30 * margin + expected / 500;
+	if (count > expected)
+		margin *= kernel_cost;
 #endif
 	if ((uint64_t)distance_between((int64_t)count, (int64_t)expected) <= margin)
 		return 1;

@@ -6,7 +6,7 @@
 #include "lib/test.h"
 
 /* One sample from a sled. Returns the address of the instruction that it is about. */
-static uint64_t sample_sled(bool unmap, struct sample *sample)
+static uint64_t sample_sled(bool hide, struct sample *sample)
 {
 	const struct course *wait = course_get(IN_KERNEL);
 	struct sampler sampler = sampler_open(PRECISE_INSTRUCTIONS(2, 5000));
@@ -15,8 +15,8 @@ static uint64_t sample_sled(bool unmap, struct sample *sample)
 	event_enable(sampler.fd);
 	spin(4800);
 	sled.run();
-	if (unmap)
-		sled_unmap(&sled);
+	if (hide)
+		sled_hide(&sled);
 	course_run(wait, 5000);
 	event_disable(sampler.fd);
 

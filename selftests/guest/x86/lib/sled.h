@@ -15,7 +15,7 @@ struct sled {
 };
 
 struct sled sled_map(size_t instructions);
-void sled_unmap(const struct sled *sled);
+void sled_hide(const struct sled *sled);
 bool sled_has_sample(const struct sled *sled, const struct sample *sample);
 
 #endif /* XPMU_TEST_X86_SLED_H */
