@@ -22,12 +22,11 @@ TEST(lost_half_of_mmcr1_is_put_back)
 	ASSERT_NE(wanted >> 32, 0ULL);
 	ASSERT_TRUE(poke("MMCR1", (uint32_t)wanted));
 	event_count(fd);
-	EXPECT_EQ(mmcr1(), wanted);
+	EXPECT_EQ(mmcr1(), wanted); /* after a read */
 
-	/* The event is not even read. */
 	poke("MMCR1", (uint32_t)wanted);
 	close(event_open(INSTRUCTIONS(), NO_GROUP));
-	EXPECT_EQ(mmcr1(), wanted);
+	EXPECT_EQ(mmcr1(), wanted); /* without one */
 }
 
 TEST(what_another_event_has_counted_is_left_out)
@@ -36,12 +35,12 @@ TEST(what_another_event_has_counted_is_left_out)
 
 	ASSERT_TRUE(poke("MMCR1", CYCLES_ON_PMC1));
 	spin(MILLION);
-	EXPECT_EQ(event_count(fd), 0ULL);
+	EXPECT_EQ(event_count(fd), 0ULL); /* while it runs */
 
 	poke("MMCR1", CYCLES_ON_PMC1);
 	spin(MILLION);
 	event_disable(fd);
-	EXPECT_EQ(event_count(fd), 0ULL);
+	EXPECT_EQ(event_count(fd), 0ULL); /* once it has stopped */
 }
 
 TEST(deep_stop_loses_nothing)

@@ -18,7 +18,9 @@ MOST_ON_DEBUG_KERNELS = 15
 IN_C = re.compile(r"^# (\S+\.[ch]):(\d+):(?:\w+:Expected | not true: )", re.MULTILINE)
 IN_SHELL = re.compile(r"^# not true: ([^(\n]+) \(", re.MULTILINE)
 IN_PYTHON = re.compile(r"^    (self\.assert.*)\n(?:    [ ^~]+\n)?AssertionError", re.MULTILINE)
-CRASH = re.compile(r"^# \w+: (Test (?:terminated (?!by assertion)|ended|exited).*)", re.MULTILINE)
+CRASH = re.compile(r"^# \w+: (Test (?:terminated|ended|exited).*)", re.MULTILINE)
+# The harness says this of any abort(), which is also how a failed ASSERT ends its test.
+ABORTED = "Test terminated by assertion"
 
 
 @dataclass(frozen=True)
@@ -59,9 +61,10 @@ def entries() -> list[Entry]:
 
 def what_failed(detail: str) -> set[str]:
     """The first line of each assertion that a test's output reports, and any crash."""
-    return {(GUEST_TESTS / file).read_text().splitlines()[int(line) - 1].strip()
-            for file, line in IN_C.findall(detail)}.union(
-                *(pattern.findall(detail) for pattern in (IN_SHELL, IN_PYTHON, CRASH)))
+    in_c = [(GUEST_TESTS / file).read_text().splitlines()[int(line) - 1].strip()
+            for file, line in IN_C.findall(detail)]
+    failed = set(in_c).union(*(pattern.findall(detail) for pattern in (IN_SHELL, IN_PYTHON, CRASH)))
+    return failed - {ABORTED} if in_c and in_c[-1].startswith("ASSERT_") else failed
 
 
 def _fails_as_listed(outcome: Outcome, named: set[str]) -> Outcome:
@@ -92,6 +95,13 @@ def _source_of(program: str) -> str:
     return "".join(file.read_text() for file in files)
 
 
+def _is_ambiguous(entry: Entry) -> bool:
+    """Whether one of its assertions could be either of two in its C test."""
+    name = re.escape(re.split("[:.]", entry.test)[-1])
+    return any(body.count(text) > 1 for text in entry.assertions for body in re.findall(
+        rf"^TEST[^\n]*\b{name}\b.*?^}}", _source_of(entry.program), re.MULTILINE | re.DOTALL))
+
+
 def check(runs: list[tuple[Guest, list[str]]]) -> list[Outcome]:
     """What can be told to be stale without booting anything. `runs` are all that there are."""
     def is_run(entry: Entry, *places: str) -> bool:
@@ -103,6 +113,8 @@ def check(runs: list[tuple[Guest, list[str]]]) -> list[Outcome]:
              if not any(re.search(rf"(\b|test_){word}\b", _source_of(entry.program))
                         for word in entry.test.partition(":")[2].split(".")[-1:])
              or not all(is_run(entry, place) for place in entry.places) or not is_run(entry)]
+    ambiguous = [entry.test for entry in entries() if _is_ambiguous(entry)]
     on_debug_kernels = [entry for entry in entries() if entry.listed_in == DEBUG]
     return [judge("each is for a test that runs", not stale, "\n".join(stale)),
+            judge("each names its assertions beyond doubt", not ambiguous, "\n".join(ambiguous)),
             judge("debug kernels have few", len(on_debug_kernels) <= MOST_ON_DEBUG_KERNELS)]

@@ -78,7 +78,8 @@ class ExpectedFailures(unittest.TestCase):
         self.assertEqual(self.judged(FAILED, other + self.report_of(self.LISTED)), [FAILED])
 
     def test_crash_is_no_expected_failure(self):
-        for end in "terminated unexpectedly by signal 11", "terminated by timeout":
+        for end in ("terminated unexpectedly by signal 11", "terminated by timeout",
+                    "terminated by assertion"):
             said = f"{self.report_of(self.LISTED)}# loop_is_exact: Test {end}\n"
             self.assertEqual(self.judged(FAILED, said), [FAILED])
 
@@ -112,6 +113,12 @@ class ExpectedFailures(unittest.TestCase):
             listed = differences.parse(f"{line}\n\t{self.LISTED}\n", differences.STOCK)
             with mock.patch.object(differences, "entries", listed.copy):
                 self.assertEqual(differences.check(runs)[0].verdict, wanted, line)
+
+    def test_text_that_fits_two_assertions_is_refused(self):
+        for text, wanted in (self.LISTED, PASSED), ("EXPECT_EQ(overhead(", FAILED):
+            listed = differences.parse(f"{self.NAME}\n\t{text}\n", differences.STOCK)
+            with mock.patch.object(differences, "entries", listed.copy):
+                self.assertEqual(differences.check([])[1].verdict, wanted, text)
 
 
 class Inputs(unittest.TestCase):
