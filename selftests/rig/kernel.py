@@ -119,14 +119,29 @@ def _configure(tree: Tree, flavour: str) -> None:
     stamp.write_text(key)
 
 
+def _patch(tree: Tree, fix: Path, direction: str) -> None:
+    """All of it or nothing."""
+    command: Command = ["patch", "--directory", tree.source, "--strip=1", direction, "--fuzz=0",
+                        "--no-backup-if-mismatch", "--input", fix]
+    run([*command, "--dry-run"])
+    run(command)
+
+
 def _fix(tree: Tree) -> None:
-    """Give Linux what only the tests need, unless it has it, from us or a later release."""
+    """Give Linux what only the tests need, and take out what has since been edited or deleted."""
+    applied = tree.source.with_name("fixes")
+    applied.mkdir(exist_ok=True)
+    for old in sorted(applied.iterdir(), reverse=True):
+        if cache.digest(old) != cache.digest(FIXES / old.name):
+            _patch(tree, old, "--reverse")
+            old.unlink()
+
     for fix in sorted(FIXES.glob("*.patch")):
-        command: Command = ["patch", "--directory", tree.source, "--strip=1", "--forward",
-                            "--fuzz=0", "--input", fix]
+        # A later release may have mended it in its own way.
         with suppress(RigError):
-            run([*command, "--dry-run"])
-            run(command)
+            if not (applied / fix.name).exists():
+                _patch(tree, fix, "--forward")
+                shutil.copy(fix, applied)
 
 
 def _has_been_built_in(kdir: Path) -> bool:

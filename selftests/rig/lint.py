@@ -7,9 +7,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from . import kernel, lint_qemu, qemu_build, reuse
+from . import cache, kernel, lint_qemu, qemu_build, reuse
 from .outcome import Outcome, judge
-from .steps import TOP, RigError, run
+from .steps import TOP, RigError, run, switch
 from .suite import Suite, Suites, Tier
 from .targets import MAIN_TARGETS, MPC8XX, TARGETS, Target
 
@@ -61,19 +61,21 @@ def _compile_and_check(target: Target) -> str:
     # In a build folder of its own, or other flags would have Kbuild redo the guest's.
     with kernel.configured(target, flavour="lint") as tree:
         tree.make("prepare", "W=1")
-        # Kbuild checks only what it compiles, so objects may stay only if nothing was said.
+        # Kbuild checks only what it compiles, so objects stay only if the same checks passed.
         objects, clean = tree.build / "drivers/perf/xpmu", tree.build / "xpmu-clean.stamp"
-        if not clean.exists():
+        checks = cache.digest(reuse.packages(), Path(__file__))
+        keep = clean.exists() and clean.read_text() == checks and not switch("FRESH")
+        if not keep:
             shutil.rmtree(objects, ignore_errors=True)
         clean.unlink(missing_ok=True)
         lines = tree.make("W=1", "C=1", "drivers/perf/xpmu/").splitlines()
 
         steps = Counter(line.split()[0] for line in lines if KBUILD_STEP.match(line))
-        if not (objects / "built-in.a").exists() or steps["CHECK"] < steps["CC"]:
+        if not (keep or steps["CC"]) or steps["CHECK"] < steps["CC"]:
             raise RigError(f"sparse checked {steps['CHECK']} of {steps['CC']} files")
         said = "".join(f"{line}\n" for line in lines if not KBUILD_STEP.match(line))
         if not said:
-            clean.touch()
+            clean.write_text(checks)
     return said
 
 
@@ -93,14 +95,15 @@ def _tidy_file(folder: Path, file: str, flags: list[str]) -> str:
 
 
 def _clang_tidy(folder: Path) -> str:
+    settings = [TOP / ".clang-tidy", *(TOP / file for file in _files(".clang-tidy"))]
     said = ""
     for file, *flags in map(str.split, run(
             ["make", "-s", "tidy-list", f"OUTPUT={TOP}/build/tidy", f"KDIR={kernel.source()}"],
             cwd=folder).splitlines()):
         included = run(["clang", "-MM", file, *flags], cwd=folder).replace("\\\n", "").split()[1:]
         said += _unless_known_clean(
-            ["clang-tidy", file, " ".join(flags).replace(str(TOP), ""), TOP / ".clang-tidy",
-             TOP / "selftests/.clang-tidy", *(folder / name for name in included)],
+            ["clang-tidy", file, " ".join(flags).replace(str(TOP), ""), *settings,
+             *(folder / name for name in included)],
             partial(_tidy_file, folder, file, flags))
     return said
 
@@ -139,7 +142,7 @@ def suites() -> Suites:
         "mypy": partial(_unless_known_clean, ["mypy", TOP / "selftests/rig"], _mypy),
     }
     qemu_inputs: list[str | Path] = [Path(lint_qemu.__file__), TOP / ".clang-tidy",
-                                     qemu_build.SOURCES]
+                                     TOP / "selftests/.clang-tidy", qemu_build.SOURCES]
     found = {f"lint/{name}": Suite(partial(_lint, linter), Tier.CHECK, after_builds=False)
              for name, linter in linters.items()}
     found["lint/clang-tidy/qemu"] = Suite(

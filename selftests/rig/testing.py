@@ -99,9 +99,10 @@ def resumable(picked: Suites) -> Suites:
     if switch("FRESH") or not UNFINISHED.exists():
         reuse.save(UNFINISHED, uuid.uuid4().hex)
     tree = [path for path in sorted(TOP.iterdir()) if path.name not in (".git", "build")]
-    settings = [os.environ.get(name, "") for name in ("XPMU_OPERATIONS", "XPMU_CROWDS")]
+    settings = [os.environ.get(f"XPMU_{name}", "") for name in ("OPERATIONS", "CROWDS", "DEBUG")]
     key = cache.digest(UNFINISHED, *settings, *tree)
-    return {name: replace(suite, run=partial(reuse.outcomes, [key, name], suite.run))
+    # The files are inputs again, so that no verdict after an edit is kept as one from before it.
+    return {name: replace(suite, run=partial(reuse.outcomes, [key, name, *tree], suite.run))
             for name, suite in picked.items()}
 
 
