@@ -6,12 +6,11 @@ from .guest import Guest, Pmu
 from .kselftests import Runs
 from .targets import ARMV6, ARMV7, PPC32, PPC64LE, X86_64
 
-# With several CPUs, only our own models count each one's instructions on ARM. The parallel guests
-# follow the host's clock, and no verdict of this test does.
+# With several CPUs, only our own models count each one's instructions on ARM.
 STRESSED = [
     Guest(ARMV6, "arm1176"),
     Guest(ARMV7, "cortex-a15", smp=2, pmu=Pmu(), parallel=True),
-    Guest(ARMV7, "cortex-a15", smp=4, pmu=Pmu()),
+    Guest(ARMV7, "cortex-a15", smp=4, pmu=Pmu(), parallel=True),
     Guest(PPC32, "e500mc", smp=2, parallel=True),
     # On the host's clock, QEMU freezes counters from another thread, and any driver loses counts.
     Guest(PPC64LE, "power9", smp=2),

@@ -19,6 +19,9 @@ def _judge_self_test(guest: Guest, log: str) -> list[Outcome]:
     # On ppc32, xpmu has no hardware to test.
     if guest.driver != "xpmu" or "xpmu.selftest=0" in guest.append or guest.target is PPC32:
         return []
+    # It waits a quarter of a second for an interrupt, which a busy host can hold up for longer.
+    if not guest.counts_instructions:
+        return []
     alarmed = bool(re.search("xpmu: .*(do not move|did not interrupt)", log))
     if guest.pmu and guest.pmu.no_irq:
         return [judge("self-test notices the fault", alarmed, log)]

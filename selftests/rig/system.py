@@ -68,7 +68,8 @@ def _parts(file: Path, tier: Tier) -> Iterator[tuple[str, Tier, Callable[[], Cas
         its = getattr(getattr(case, case.id().rpartition(".")[2]), "tier", usual)
         part = f"{name}/{type(case).__name__}" + ("" if its == usual else f"/{its.name.lower()}")
         parts.setdefault((part, its), []).append(case)
-    for (part, its), cases in parts.items():
+    # A file without tests is one suite, which fails for that.
+    for (part, its), cases in (parts or {(name, tier): []}).items():
         yield part, its, cases.copy
 
 
@@ -101,7 +102,8 @@ def _on_debug_kernels(file: Path, load: Callable[[], Cases]) -> list[Outcome]:
 
     # A report of the kernel's counts even in a test that is expected to fail.
     reports = [result.report() for _, result in guest.BOOTS if result.fault]
-    return [*outcomes, judge("kernel is healthy", not reports, "\n".join(reports))]
+    return [*outcomes, judge("boots a guest", bool(guest.BOOTS)),
+            judge("kernel is healthy", not reports, "\n".join(reports))]
 
 
 def host_suites() -> Suites:

@@ -164,8 +164,10 @@ class Zeros(Why):
                              "the exclusive event r8 (INST_RETIRED) has the PMU to itself")
 
     def test_pinned_event_is_knocked_off(self):
-        """(sleep 0.2; perf stat -a -e '{r8,r8,r8,r8,r8,r8}:D' sleep 0.05) &
-           xpmu why -- perf stat -e instructions:D workload"""
+        """(until test -e began; do sleep 0.1; done
+            perf stat -a -e '{r8,r8,r8,r8,r8,r8}:D' sleep 0.05; touch ended) &
+           xpmu why -- perf stat -e instructions:D \
+               sh -c 'touch began; until test -e ended; do :; done'"""
         self.assert_problems(f"instructions:D: stopped when it lost its counter: {SEVEN_ON_SIX}"
                              "pinned r8 (INST_RETIRED), 5 x r8 (INST_RETIRED), pinned instructions")
 
@@ -196,7 +198,7 @@ class Zeros(Why):
         self.assertIn("xpmu: opener was ended by signal 9\n", self.said)
 
     def test_interrupt_reaches_the_command(self):
-        """timeout -s INT 1 xpmu why -- perf stat -a -e r3"""
+        """timeout -s INT "${KERNEL_COST:-1}" xpmu why -- perf stat -a -e r3"""
         self.assert_problems("r3 (L1D_CACHE_REFILL): ran and saw nothing")
 
 

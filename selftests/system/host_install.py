@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import tempfile
 import unittest
+from multiprocessing.util import Finalize
 from pathlib import Path
 
 from rig import kernel
@@ -21,6 +22,8 @@ INPUTS = ["kernel", "Makefile", "docs/kernel-tree.md", "scripts/install-kernel.s
 def installed():
     """A temporary folder with a tree that has xpmu installed, for tests to copy."""
     work = tempfile.TemporaryDirectory()
+    # A suite's process runs these as it ends, and nothing from atexit.
+    Finalize(work, work.cleanup, exitpriority=0)
     run([kernel.INSTALLER, small_tree.copy_to(work.name)])
     return work
 

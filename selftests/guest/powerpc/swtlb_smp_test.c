@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* TLB misses on two CPUs. No check here depends on the clock. */
 #include "lib/test.h"
+#include "../lib/racing.h"
 
 #define ROUNDS		6U
 #define TASKS		3

@@ -10,6 +10,7 @@
 #include <time.h>
 
 #include "lib/test.h"
+#include "../lib/racing.h"
 
 #define NOP		0x90
 #define INT3		0xcc
