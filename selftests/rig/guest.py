@@ -160,7 +160,7 @@ def _command_line(guest: Guest, work: Path, lean: bool) -> Command:
                   *ALL_DRIVERS[guest.driver], guest.append]
     if not guest.counts_instructions:
         # A busy host is no stall. This is the longest that Linux takes.
-        parameters.append("rcupdate.rcu_cpu_stall_timeout=300")
+        parameters.insert(0, "rcupdate.rcu_cpu_stall_timeout=300")
     if machine.dtb and guest.smp < machine.max_cpus:
         # Its device tree has every CPU, and Linux would spin for a second on each that is absent.
         parameters.insert(0, f"maxcpus={guest.smp}")

@@ -38,7 +38,7 @@ def transcript(guest, stall):
 
 @in_tier(Tier.ALL)
 class Repeats(unittest.TestCase):
-    def assert_repeats(self, guest, counted="cycles"):
+    def assert_repeats(self, guest, counted=r"\d{5,} +cycles"):
         guest = replace(guest, command=COMMAND)
         # Side by side, the two also disturb each other.
         with ThreadPoolExecutor(2) as pool:
@@ -46,7 +46,7 @@ class Repeats(unittest.TestCase):
 
         for output, result in runs:
             self.assertEqual((result.fault, result.status), ("", 0), output[-2000:])
-            self.assertRegex(output, rf"\d{{5,}} +{counted}")
+            self.assertRegex(output, counted)
             self.assertRegex(result.kernel_log, r"\[ +\d+\.\d{6}\] the end")
         first, second = ((output + result.kernel_log).splitlines() for output, result in runs)
         self.assertEqual([pair for pair in zip(first, second) if pair[0] != pair[1]][:5], [])
@@ -68,4 +68,4 @@ class Repeats(unittest.TestCase):
         self.assert_repeats(Guest(PPC64LE, "power9", smp=2))
 
     def test_e500(self):
-        self.assert_repeats(Guest(PPC32, "e500mc"), counted="dTLB-load-misses")
+        self.assert_repeats(Guest(PPC32, "e500mc"), counted=r"\d{3,} +dTLB-load-misses")

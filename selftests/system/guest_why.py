@@ -176,9 +176,12 @@ class Zeros(Why):
         self.assert_problems("instructions: counted, but was reset before it was read")
 
     def test_many_events_take_no_time(self):
-        """time -f %e -o took xpmu why -- perf stat -a -e "$(printf 'r3,%.0s' $(seq 399))r3" true \
-               >/dev/null; cat took"""
-        self.assertLess(float(self.said), 2 * kernel_cost())
+        """time -f '%e %U %S' -o took \
+               xpmu why -- perf stat -a -e "$(printf 'r3,%.0s' $(seq 399))r3" true >/dev/null
+           cat took"""
+        elapsed, user, system = map(float, self.said.split())
+        self.assertLess(user + system, 2 * kernel_cost())
+        self.assertLess(elapsed, 2)
 
     def test_no_turn(self):
         """xpmu why -- perf stat -e "$(printf 'r8,%.0s' $(seq 60))instructions" true"""
