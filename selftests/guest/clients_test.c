@@ -18,7 +18,7 @@
 #define WORK		(2 * MILLION)
 
 /* The descriptor is that of a disabled event for user instructions. */
-#define EXPECT_COUNTS(opening)						\
+#define ASSERT_COUNTS(opening)						\
 	do {								\
 		int fd_ = (opening);					\
 									\
@@ -36,13 +36,13 @@ static int for_task(const struct perf_event_attr *attr)
 /* PAPI takes its attributes from libpfm4, and pins the leader. */
 TEST(libpfm4_and_papi)
 {
-	EXPECT_COUNTS(for_task(RAW(RAW_INSTRUCTIONS, USER, OFF, .exclude_guest = 1)));
-	EXPECT_COUNTS(for_task(RAW(RAW_INSTRUCTIONS, USER, OFF, .pinned = 1)));
+	ASSERT_COUNTS(for_task(RAW(RAW_INSTRUCTIONS, USER, OFF, .exclude_guest = 1)));
+	ASSERT_COUNTS(for_task(RAW(RAW_INSTRUCTIONS, USER, OFF, .pinned = 1)));
 }
 
 TEST(likwid)
 {
-	EXPECT_COUNTS(for_task(RAW(RAW_INSTRUCTIONS, USER, OFF, .inherit = 1)));
+	ASSERT_COUNTS(for_task(RAW(RAW_INSTRUCTIONS, USER, OFF, .inherit = 1)));
 }
 
 /* It asks for sample fields even to count, and has 2^62 for a period that never ends. */
@@ -51,15 +51,15 @@ TEST(simpleperf)
 	uint64_t fields = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD |
 			  PERF_SAMPLE_CPU | PERF_SAMPLE_ID;
 
-	EXPECT_COUNTS(for_task(INSTRUCTIONS(USER, OFF, .sample_type = fields, .mmap = 1,
+	ASSERT_COUNTS(for_task(INSTRUCTIONS(USER, OFF, .sample_type = fields, .mmap = 1,
 					    .comm = 1)));
-	EXPECT_COUNTS(for_task(INSTRUCTIONS(USER, OFF, .sample_type = fields,
+	ASSERT_COUNTS(for_task(INSTRUCTIONS(USER, OFF, .sample_type = fields,
 					    .sample_period = 1ULL << 62)));
 }
 
 TEST(benchmark_harness_excludes_idle)
 {
-	EXPECT_COUNTS(for_task(INSTRUCTIONS(USER, OFF, .pinned = 1, .exclude_idle = 1)));
+	ASSERT_COUNTS(for_task(INSTRUCTIONS(USER, OFF, .pinned = 1, .exclude_idle = 1)));
 }
 
 /* As async-profiler has done for each thread of a JVM. The kernel is counted too. */
@@ -84,14 +84,14 @@ TEST(user_time_of_a_cpu_excludes_idle)
 	/* Where QEMU counts the kernel too, its cleaning up after the last test must be over. */
 	usleep(100000);
 	run_in_real_time();
-	EXPECT_COUNTS(event_open_cpu(INSTRUCTIONS(USER, OFF, .exclude_idle = 1), sched_getcpu()));
+	ASSERT_COUNTS(event_open_cpu(INSTRUCTIONS(USER, OFF, .exclude_idle = 1), sched_getcpu()));
 }
 
 /* A program that fills in one attribute again and again leaves the last event's words in it. */
 TEST(words_left_from_another_event)
 {
-	EXPECT_COUNTS(for_task(RAW(RAW_INSTRUCTIONS, USER, OFF, .config1 = 2)));
-	EXPECT_COUNTS(for_task(INSTRUCTIONS(USER, OFF, .bp_type = 3, .config1 = 0x1000,
+	ASSERT_COUNTS(for_task(RAW(RAW_INSTRUCTIONS, USER, OFF, .config1 = 2)));
+	ASSERT_COUNTS(for_task(INSTRUCTIONS(USER, OFF, .bp_type = 3, .config1 = 0x1000,
 					    .config2 = 8)));
 }
 
@@ -124,7 +124,7 @@ TEST(precise_ip_gives_samples_that_are_not_marked_exact)
 /* It has the filters for Hyp mode and the kernel at bits 27 and 30, and for user mode at 31. */
 TEST(libpfm4_with_its_filter_bits)
 {
-	EXPECT_COUNTS(for_task(RAW(0x48000000 | RAW_INSTRUCTIONS, USER, OFF)));
+	ASSERT_COUNTS(for_task(RAW(0x48000000 | RAW_INSTRUCTIONS, USER, OFF)));
 	EXPECT_GE(for_task(RAW(0x88000000 | RAW_INSTRUCTIONS, KERNEL)), 0);
 }
 #elif defined(__x86_64__)
@@ -138,7 +138,7 @@ TEST(libpfm4_with_its_filter_bits)
 {
 	uint64_t host = __builtin_cpu_is("amd") ? AMD_HOST_ONLY : 0;
 
-	EXPECT_COUNTS(for_task(RAW(DRIVERS_BITS | host | RAW_INSTRUCTIONS, USER, OFF)));
+	ASSERT_COUNTS(for_task(RAW(DRIVERS_BITS | host | RAW_INSTRUCTIONS, USER, OFF)));
 }
 
 /* On Intel, it tries a counter that leaves out aborted transactions, with or without TSX. */
@@ -146,10 +146,10 @@ TEST(rr)
 {
 	uint64_t code = DRIVERS_BITS | RAW_INSTRUCTIONS;
 
-	EXPECT_COUNTS(for_task(RAW(code, OFF, .exclude_kernel = 1, .exclude_guest = 1, .pinned = 1,
+	ASSERT_COUNTS(for_task(RAW(code, OFF, .exclude_kernel = 1, .exclude_guest = 1, .pinned = 1,
 				   .sample_period = WORK / 4)));
 	if (__builtin_cpu_is("intel"))
-		EXPECT_COUNTS(for_task(RAW(code | IN_TX_CP, OFF, .exclude_kernel = 1,
+		ASSERT_COUNTS(for_task(RAW(code | IN_TX_CP, OFF, .exclude_kernel = 1,
 					   .exclude_guest = 1, .pinned = 1)));
 }
 

@@ -24,6 +24,8 @@ TIMED_OUT = (124, 137, -9)
 DEBUG_PATIENCE = 4
 # A test's limit is on QEMU's CPU time. The clock may run so many times longer, on a busy host.
 CLOCK_PATIENCE = 10
+# An e500's clock runs on while its console is full, so a test's output has room to wait for us.
+TEST_PIPE_BYTES = 1 << 20
 # About how many times the instructions a debug kernel takes. Tests scale their limits by it.
 DEBUG_KERNEL_COST = 30
 
@@ -182,10 +184,10 @@ def _command_line(guest: Guest, work: Path, lean: bool) -> Command:
 
 
 def _emulate(guest: Guest, command: Command, on_output: Callable[[bytes], object],
-             limit: str) -> Result:
+             limit: str, pipe_bytes: int = -1) -> Result:
     console = Console(on_output)
     with tempfile.TemporaryFile() as errors:
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors,
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, pipesize=pipe_bytes,
                               stdin=subprocess.DEVNULL if guest.command else None) as emulator:
             assert emulator.stdout
             output = emulator.stdout.fileno()
@@ -228,7 +230,8 @@ def capture(guest: Guest) -> tuple[str, Result]:
 
     def emulate() -> list[Any]:
         output = bytearray()
-        result = _emulate(guest, limits + command, output.extend, f"{seconds} s of CPU time")
+        result = _emulate(guest, limits + command, output.extend, f"{seconds} s of CPU time",
+                          TEST_PIPE_BYTES)
         return [output.decode(errors="replace"), *astuple(result)]
 
     with tempfile.TemporaryDirectory(prefix="xpmu-") as work:

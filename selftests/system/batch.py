@@ -7,6 +7,9 @@ import unittest
 from rig.guest import Guest, capture
 from rig.targets import ARMV7
 
+# A prelude. perf would throttle a debug kernel's slow samples, and may say so amid a test's output.
+UNTHROTTLED = '[ -z "$KERNEL_COST" ] || sysctl -qw kernel.perf_cpu_time_max_percent=0\n'
+
 
 class Batch(unittest.TestCase):
     """`self.said` is the script's standard output, and `self.status` its exit status."""

@@ -10,15 +10,14 @@ from rig.guest import Guest, capture
 from rig.suite import Tier, in_tier
 from rig.targets import PPC64LE
 
-from .batch import Batch
+from .batch import UNTHROTTLED, Batch
 from .workload import LENGTH, assert_count, assert_profile, assert_share
 
 
 class Power9(Batch):
     target = PPC64LE
     cpu = "power9"
-    # Otherwise perf would throttle a slow kernel's samples, and say so amid a test's output.
-    prelude = '[ -z "$KERNEL_COST" ] || sysctl -qw kernel.perf_cpu_time_max_percent=0\n'
+    prelude = UNTHROTTLED
 
     def test_it_has_its_table(self):
         """cd /sys/bus/event_source/devices/cpu; cat type caps/xpmu_table caps/pmu_name; echo"""

@@ -12,7 +12,7 @@ from rig.suite import Tier, in_tier
 from rig.targets import X86_64
 
 from . import host_intel_lists as lists
-from .batch import Batch
+from .batch import UNTHROTTLED, Batch
 from .workload import LENGTH, assert_count, assert_profile
 
 SYSFS = "/sys/bus/event_source/devices/cpu"
@@ -30,6 +30,7 @@ DIFFERENT = "|".join([
 class Westmere(Batch):
     target = X86_64
     cpu = "westmere"
+    prelude = UNTHROTTLED
 
     def test_perf_stat(self):
         """perf stat -x, -e cycles,instructions,r5300c0,cpu/event=0xc0,cmask=1/ workload 2>&1 |
