@@ -11,7 +11,7 @@
 
 #define IPIS		100
 /* QEMU as shipped takes at least a timer tick, which is 10 ms. */
-#define LONGEST_IPI_NS	200000
+#define LONGEST_IPI_NS	(200000LL * kernel_cost)
 #define RACE_MS		20
 
 FIXTURE(busy) {
@@ -76,7 +76,8 @@ TEST_F(busy, ipi_is_answered_in_microseconds)
 TEST_F(busy, each_cpu_runs_in_each_millisecond)
 {
 	for (int ms = 0; ms < RACE_MS; ms++) {
-		int64_t end = time_in_ns() + (int64_t)MILLION;
+		/* A slow kernel's tick alone can take a millisecond of the shared clock. */
+		int64_t end = time_in_ns() + (int64_t)MILLION * kernel_cost;
 		unsigned int before[MAX_CPUS] = {};
 
 		for (int cpu = 1; cpu < self->cpus; cpu++)

@@ -181,6 +181,13 @@ static void count_crossing(const struct course *course, const struct perf_branch
 			 course_step(course, target - 1)->kind == STEP_SYSCALL;
 }
 
+static bool has_enough(const struct crossings *seen, uint64_t modes)
+{
+	if (!(modes & FILTER(USER)))
+		return true;
+	return seen->user > 100 && (!(modes & FILTER(KERNEL)) || (seen->syscalls && seen->sysrets));
+}
+
 /* Sample in both modes while the course makes system calls. */
 static struct crossings cross(uint64_t modes)
 {
@@ -189,14 +196,18 @@ static struct crossings cross(uint64_t modes)
 	struct sample sample;
 
 	/* Any one period may fall in step with the laps. */
-	for (int period = 20000; period < 20008; period++) {
-		struct sampler sampler = sampler_open(STACKS(TYPED | modes, period));
+	for (int i = 0; i < 8 * kernel_cost; i++) {
+		struct sampler sampler = sampler_open(STACKS(TYPED | modes, 20000 + i));
 
 		course_run_counted(course, sampler.fd, 2000);
 		while (sampler_next(&sampler, &sample))
-			for (uint64_t i = 0; i < sample.nr_branches; i++)
-				count_crossing(course, &sample.branches[i], &seen);
+			for (uint64_t entry = 0; entry < sample.nr_branches; entry++)
+				count_crossing(course, &sample.branches[entry], &seen);
 		sampler_close(&sampler);
+
+		/* A slow kernel takes nearly every sample, so it may need more runs. */
+		if (i >= 7 && has_enough(&seen, modes))
+			break;
 	}
 	return seen;
 }

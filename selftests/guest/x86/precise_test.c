@@ -155,8 +155,10 @@ TEST_F(course, pp_is_exact_with_a_branch_stack)
 
 TEST_F(course, pp_is_exact_in_frequency_mode)
 {
+	/* A slow kernel's system calls last so long that the ring would fill. */
+	int rate = variant->where == IN_USER_WITH_SYSCALL && kernel_cost > 1 ? 5000 : 20000;
 	struct sampler sampler = open_for(self, subjects(),
-					  ATTR(.precise_ip = 2, .freq = 1, .sample_freq = 20000));
+					  ATTR(.precise_ip = 2, .freq = 1, .sample_freq = rate));
 
 	/* The first periods are so short that they end in the handler of the last. */
 	event_enable(sampler.fd);

@@ -44,10 +44,19 @@ static __attribute__((__noinline__)) uint64_t count_loop(const struct perf_event
 /* The way in and out cancels, so this is exact. */
 static uint64_t count_rounds(const struct perf_event_attr *attr)
 {
+	uint64_t count;
+	long ticks;
+
 	/* Each CPU's edge detector remembers its last cycle: have both begin from the same one. */
 	pin_to_cpu(0);
 	count_loop(attr, 1);
-	return count_loop(attr, 1 + ROUNDS) - count_loop(attr, 1);
+
+	/* A tick can split a run of loads in two, which is one edge more. */
+	do {
+		ticks = interrupts_taken("Local timer");
+		count = count_loop(attr, 1 + ROUNDS) - count_loop(attr, 1);
+	} while (attr->config & EDGE && interrupts_taken("Local timer") != ticks);
+	return count;
 }
 
 #define EXPECT_PER_ROUND(attr, events)	EXPECT_EQ(count_rounds(attr), (uint64_t)(events) * ROUNDS)
