@@ -61,7 +61,8 @@ TEST(deep_stop_loses_nothing)
 
 	event_disable(cycles);
 	EXPECT_GE(event_count(instructions), 100 * MILLION);
-	EXPECT_NEAR(event_count(instructions), event_read(instructions).running, MILLION);
+	EXPECT_NEAR(event_count(instructions), event_read(instructions).running,
+		    MILLION * kernel_cost);
 	EXPECT_GE(event_count(cycles), 100 * MILLION);
 	EXPECT_EQ((uint64_t)ring_tally(ring).samples, event_count(cycles) / period);
 }

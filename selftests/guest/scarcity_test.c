@@ -145,13 +145,19 @@ TEST(the_solver_fails_cleanly)
 TEST(inheriting_fails_cleanly)
 {
 	struct fates bare = starve(fork_and_reap, 0), fates;
-	int leader = event_open(EVENT(.inherit = 1), NO_GROUP);
+	int leader = event_open(EVENT(.inherit = 1), NO_GROUP), more[30];
 
 	ASSERT_GE(event_open(EVENT(.inherit = 1), leader), 0);
+	/* A fork's refusals vary by about ten, so two events alone would not show. */
+	for (size_t i = 0; i < ARRAY_SIZE(more); i++)
+		more[i] = event_open(EVENT(OFF, .inherit = 1), NO_GROUP);
 	fates = starve(fork_and_reap, 0);
+	for (size_t i = 0; i < ARRAY_SIZE(more); i++)
+		MUST(!close(more[i]));
 
 	/* Each event has perf's allocation, and ours; if ours fails, perf tries once more. */
-	EXPECT_GE(fates.allocations, bare.allocations + 4);
+	TH_LOG("%d refusals, and %d without events", fates.refused, bare.refused);
+	EXPECT_GE(fates.allocations, bare.allocations + 2 * (2 + (int)ARRAY_SIZE(more)));
 	EXPECT_GT(fates.refused, bare.refused);
 	EXPECT_EQ(fates.other_errors, 0);
 	EXPECT_EQ(events_open(), 2);
