@@ -12,7 +12,7 @@ $(foreach name,$(RIG_VARIABLES),$(eval export XPMU_$(name) := $$(call typed,$(na
 unexport $(RIG_VARIABLES)
 MAKEOVERRIDES :=
 
-RIG := PYTHONPATH=selftests /usr/bin/python3 -B -m rig
+RIG := exec env PYTHONPATH=selftests /usr/bin/python3 -B -m rig
 PACKAGES := scripts/install-packages.sh
 
 include tools/build.mk
