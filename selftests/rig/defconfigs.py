@@ -70,16 +70,22 @@ def _require(tree: kernel.Tree, **options: bool) -> None:
 
 
 def _hooked_objects(tree: kernel.Tree) -> list[str]:
-    """Those that their folder's Makefile lists in this configuration."""
+    """Those that the Makefiles list in this configuration."""
+    def listed_in(folder: Path) -> list[str]:
+        bits = 64 if "CONFIG_64BIT=y" in (tree.build / ".config").read_text() else 32
+        return run(["make", "-s", "-f", tree.build / ".config", "-f",
+                    tree.source / folder / "Makefile", f"BITS={bits}", f"srctree={tree.source}",
+                    f"src={tree.source / folder}", "--eval=objects:; @echo $(obj-y)",
+                    "objects"]).split()
+
     def is_built(file: Path) -> bool:
         if file.parts[0] == "arch" and file.parts[1] != tree.target.kernel_arch:
             return False
-        folder = tree.source / file.parent
-        bits = 64 if "CONFIG_64BIT=y" in (tree.build / ".config").read_text() else 32
-        return file.with_suffix(".o").name in run(
-            ["make", "-s", "-f", tree.build / ".config", "-f", folder / "Makefile",
-             f"BITS={bits}", f"srctree={tree.source}", f"src={folder}",
-             "--eval=objects:; @echo $(obj-y)", "objects"]).split()
+        # A platform's folder is built only if that platform is configured.
+        if file.parent.parent.name == "platforms" and \
+                f"{file.parent.name}/" not in listed_in(file.parent.parent):
+            return False
+        return file.with_suffix(".o").name in listed_in(file.parent)
 
     files = [Path(USERS.get(file, file)) for file in kernel.hooked_files()]
     return [str(file.with_suffix(".o")) for file in files
