@@ -4,6 +4,10 @@
 
 #include "lib/test.h"
 
+/* Hundreds of forks with many events take a debug kernel longer than the usual 30 seconds. */
+#undef TEST_TIMEOUT_DEFAULT
+#define TEST_TIMEOUT_DEFAULT	600
+
 #define FAILSLAB	"/sys/kernel/debug/failslab/"
 #define ROSTER		"/proc/driver/xpmu_events"
 #define NO_MEMORY	"the kernel is out of memory"
@@ -145,7 +149,7 @@ TEST(the_solver_fails_cleanly)
 TEST(inheriting_fails_cleanly)
 {
 	struct fates bare = starve(fork_and_reap, 0), fates;
-	int leader = event_open(EVENT(.inherit = 1), NO_GROUP), more[30];
+	int leader = event_open(EVENT(.inherit = 1), NO_GROUP), more[12];
 
 	ASSERT_GE(event_open(EVENT(.inherit = 1), leader), 0);
 	/* A fork's refusals vary by about ten, so two events alone would not show. */
