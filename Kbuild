@@ -2,51 +2,51 @@
 
 ccflags-y := -I$(src)
 
-xpmu-objects = $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/$(1).c)))
+# The objects of the C files that match any of these patterns
+xpmu-objects = $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(1:%=$(src)/%.c))))
+# Those of a folder that has pure code in model/, and the driver in perf/
+xpmu-folder = $(call xpmu-objects,$(1)/model/* $(1)/perf/*)
 
 obj-$(CONFIG_XPMU) += xpmu.o
 
-# Pure: tools/sources.mk builds these for the host too.
-xpmu-y := $(addprefix core/, check.o claims.o conflict.o map.o names.o plan.o reason.o \
-			     request.o retry.o solver.o table.o unit.o)
-# The perf driver
-xpmu-y += $(addprefix core/, counter.o event.o group.o incident.o keep.o log.o memo.o \
-			     overflow.o pick.o pmu.o poll.o power.o proc.o record.o sched.o \
-			     selftest.o shared.o sysfs.o)
+xpmu-y				:= $(filter-out core/perf/shared.o,$(call xpmu-folder,core))
+xpmu-$(CONFIG_XPMU_SHARED_RESOURCES) += core/perf/shared.o
+xpmu-$(CONFIG_XPMU_DIAG)	+= $(call xpmu-objects,core/diag/* core/diag/model/*)
+CFLAGS_core/diag/log.o		:= -I$(src)/core/diag
 
-xpmu-$(CONFIG_XPMU_ARM) += $(call xpmu-objects,events/arm/*) \
-			   $(addprefix arch-armv7/, family.o family-armv6.o armv6-counters.o \
-						    armv7-counters.o irq.o probe.o secure.o)
-xpmu-$(CONFIG_XPMU_PPC) += $(call xpmu-objects,events/ppc/*) \
-			   $(addprefix arch-ppc/, family.o family-isa207.o family-isa207-mmcr.o \
-						  family-power4.o family-power5.o \
-						  family-power5-events.o branches.o counters.o \
-						  ebb.o probe.o samples.o)
-xpmu-$(CONFIG_XPMU_SWTLB) += $(call xpmu-objects,events/ppc32/*) arch-ppc/family-swtlb.o \
-			     $(call xpmu-objects,arch-ppc/swtlb-*)
-xpmu-$(CONFIG_XPMU_X86) += $(call xpmu-objects,events/x86/*) \
-			   $(addprefix arch-x86/, family-amd.o family-intel.o family-intel-lbr.o \
-						  amd-counters.o intel-counters.o intel-open.o \
-						  intel-probe.o intel-sysfs.o lbr.o memory.o nmi.o \
-						  pebs.o probe.o rewind.o)
+# An architecture's tables are all compiled. Those of a family that is off come out empty.
+xpmu-$(CONFIG_XPMU_ARM)		+= $(call xpmu-folder,arch-armv7) $(call xpmu-objects,events/arm/*)
+xpmu-$(CONFIG_XPMU_ARMV6)	+= $(call xpmu-folder,arch-armv7/v6) $(call xpmu-objects,events/arm/v6/*)
+xpmu-$(CONFIG_XPMU_ARMV7)	+= $(call xpmu-folder,arch-armv7/v7) $(call xpmu-objects,events/arm/v7/*)
 
-# These families' tables are init data, and core/keep.c copies those that are needed.
-# LTO leaves no sections to rename.
-ifndef CONFIG_LTO
-xpmu-init-tables := $(filter $(addprefix events/, arm/% ppc/% ppc32/% x86/%),$(xpmu-y))
-$(addprefix $(obj)/,$(xpmu-init-tables)): $(src)/core/init-data.sh
-$(addprefix $(obj)/,$(xpmu-init-tables)): cmd_cc_o_c += ; $(CONFIG_SHELL) $(src)/core/init-data.sh $@
+xpmu-$(CONFIG_XPMU_PPC)		+= $(call xpmu-folder,arch-ppc/book3s) $(call xpmu-objects,events/ppc/*)
+xpmu-$(CONFIG_XPMU_POWER4)	+= $(call xpmu-folder,arch-ppc/power4)
+xpmu-$(CONFIG_XPMU_POWER5)	+= $(call xpmu-folder,arch-ppc/power5) $(call xpmu-objects,events/ppc/power5/*)
+xpmu-$(CONFIG_XPMU_ISA207)	+= $(call xpmu-folder,arch-ppc/isa207)
+xpmu-$(CONFIG_XPMU_SWTLB)	+= $(call xpmu-folder,arch-ppc/swtlb) \
+				   $(call xpmu-objects,events/ppc32/* events/ppc32/swtlb/*)
+
+xpmu-$(CONFIG_XPMU_X86)		+= $(call xpmu-folder,arch-x86) $(call xpmu-objects,events/x86/*)
+xpmu-$(CONFIG_XPMU_X86_INTEL)	+= $(call xpmu-folder,arch-x86/intel) $(call xpmu-objects,events/x86/intel/*)
+xpmu-$(CONFIG_XPMU_X86_AMD)	+= $(call xpmu-folder,arch-x86/amd) $(call xpmu-objects,events/x86/amd/*)
+
+# 32-bit ARM boards are short of memory, so all but the code for a context switch or a sample is
+# compiled for size. On 32-bit PowerPC that would need helpers that the kernel does not link.
+ifdef CONFIG_ARM
+xpmu-hot := $(addprefix core/perf/, counter.o overflow.o sched.o)
+$(foreach object,$(filter-out $(xpmu-hot),$(filter core/model/% core/perf/% arch-armv7/perf/%,$(xpmu-y))), \
+	$(eval CFLAGS_$(object) += -Os))
 endif
 
 ifdef CONFIG_XPMU_SELFTESTS
 xpmu-y += $(addprefix selftests/kernel/, client.o footprint.o null.o solver-cost.o)
 xpmu-$(CONFIG_FAULT_INJECTION) += selftests/kernel/scarcity.o
-xpmu-$(CONFIG_XPMU_ARM) += $(addprefix selftests/kernel/, arm-poke.o arm-power.o arm-registers.o \
-							  test-constraints.o test-faulty.o)
-xpmu-$(CONFIG_XPMU_PPC) += $(call xpmu-objects,selftests/kernel/ppc-*)
+xpmu-$(CONFIG_XPMU_ARM) += $(call xpmu-objects,selftests/kernel/arm/*)
+xpmu-$(CONFIG_XPMU_ARMV7) += $(addprefix selftests/kernel/, test-constraints.o test-faulty.o)
+xpmu-$(CONFIG_XPMU_PPC) += $(call xpmu-objects,selftests/kernel/ppc/*)
 xpmu-$(CONFIG_XPMU_SWTLB) += selftests/kernel/swtlb-misses.o
 ifdef CONFIG_HOTPLUG_CPU
-xpmu-$(CONFIG_XPMU_SWTLB) += selftests/kernel/swtlb-hotplug.o
+xpmu-$(CONFIG_XPMU_SWTLB) += selftests/kernel/swtlb/hotplug.o
 endif
-xpmu-$(CONFIG_XPMU_X86) += $(call xpmu-objects,selftests/kernel/x86-*)
+xpmu-$(CONFIG_XPMU_X86) += $(call xpmu-objects,selftests/kernel/x86/*)
 endif

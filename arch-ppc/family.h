@@ -3,8 +3,7 @@
 #ifndef XPMU_PPC_FAMILY_H
 #define XPMU_PPC_FAMILY_H
 
-#include "core/map.h"
-#include "core/plan.h"
+#include "core/family.h"
 
 #define PPC_BACKEND		"ppc"
 
@@ -66,50 +65,52 @@ struct ppc_field {
  * @mmcrs: a bit for each that it has
  * @fields: by resource; one with no mask is in no register, or is left to @finish
  * @select: optional: add what a counter's config says to the image
- * @finish: add whatever depends on the whole plan
+ * @finish: add whatever depends on the whole schedule
  * @idle: the image with no event in it
  * @sampling_mmcra: how SDAR is filled, where events have no say in that
+ * @detail: whatever else its decoder needs
  */
 struct ppc_family {
 	struct xpmu_family common;
 	unsigned int isa;
 	u32 mmcrs;
 	const struct ppc_field *fields;
-	void (*select)(struct ppc_image *image, const struct xpmu_unit *unit, unsigned int counter,
+	void (*select)(struct ppc_image *image, const struct xpmu_caps *caps, unsigned int counter,
 		       u64 config);
-	void (*finish)(struct ppc_image *image, const struct xpmu_unit *unit,
-		       const struct xpmu_plan *plan, u32 running);
+	void (*finish)(struct ppc_image *image, const struct xpmu_caps *caps,
+		       const struct xpmu_schedule *sched, u32 running);
 	struct ppc_image idle;
 	u64 sampling_mmcra;
+	const void *detail;
 };
 
-static inline const struct ppc_family *ppc_family_of(const struct xpmu_unit *unit)
+static inline const struct ppc_family *ppc_family_of(const struct xpmu_caps *caps)
 {
-	return (const struct ppc_family *)unit->table->family;
+	return (const struct ppc_family *)caps->table->family;
 }
 
 /* With no hypervisor above it, the kernel runs in hypervisor state. */
-static inline bool ppc_kernel_is_hypervisor(const struct xpmu_unit *unit)
+static inline bool ppc_kernel_is_hypervisor(const struct xpmu_caps *caps)
 {
-	return !(unit->optional_levels & XPMU_HV);
+	return !(caps->optional_levels & XPMU_HV);
 }
 
-/* The resources of the @running events. A stopped one can leave without a word to the backend. */
-static inline u32 ppc_in_force(const struct xpmu_plan *plan, u32 running)
+/* The resources of the @running events. The backend is not told when a stopped one leaves. */
+static inline u32 ppc_in_force(const struct xpmu_schedule *sched, u32 running)
 {
 	u32 resources = 0;
 
-	if (likely(running == xpmu_plan_held(plan)))
-		return plan->claims.held;
+	if (likely(running == xpmu_schedule_used(sched)))
+		return sched->usage.held;
 
 	while (running)
-		resources |= plan->event[xpmu_pop_bit(&running)]->chosen->claims.held;
+		resources |= sched->event[xpmu_pop_bit(&running)]->chosen->claims.held;
 	return resources;
 }
 
 /* A counter that is not @running gets event 0, which never counts. */
-void ppc_build_image(struct ppc_image *image, const struct xpmu_unit *unit,
-		     const struct xpmu_plan *plan, u32 running);
+void ppc_build_image(struct ppc_image *image, const struct xpmu_caps *caps,
+		     const struct xpmu_schedule *sched, u32 running);
 
 /* A field that is in one piece. */
 static inline u64 ppc_get(u64 mask, u64 word)
@@ -121,13 +122,12 @@ static inline u64 ppc_get(u64 mask, u64 word)
 static inline void ppc_claim(struct xpmu_option *option, unsigned int resource, u64 value)
 {
 	if (!(option->claims.held & BIT(resource)))
-		option->claims.value[resource] = value;
-	option->claims.held |= BIT(resource);
+		xpmu_claim_new(&option->claims, resource, value);
 }
 
 extern const char *const ppc_counter_names[XPMU_MAX_COUNTERS];
 
-unsigned int ppc_list_registers(const struct xpmu_unit *unit, const struct xpmu_plan *plan,
+unsigned int ppc_list_registers(const struct xpmu_caps *caps, const struct xpmu_schedule *sched,
 				struct xpmu_register_value *list);
 
 #define PPC_COMMON_FAMILY				\

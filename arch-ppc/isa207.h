@@ -1,47 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a table of POWER8, POWER9 or POWER10 is made of. */
+/* What a table of POWER8, POWER9 or POWER10 includes. */
 #ifndef XPMU_PPC_ISA207_H
 #define XPMU_PPC_ISA207_H
 
-#include "family.h"
+#include "arch-ppc/isa207/model/isa207.h"
+#include "events/ppc/isa207/shared.h"
 
-enum {
-	ISA207_L1_QUALIFIER,
-	ISA207_SAMPLING,
-	ISA207_THRESHOLD_EVENT,
-	ISA207_THRESHOLD_SPAN,
-	ISA207_THRESHOLD_VALUE,
-	ISA207_FABRIC_MATCH,
-	ISA207_SDAR_MODE,
-	ISA207_L2L3_GROUP,
-	ISA207_L2L3_ON_PMC4,
-	ISA207_RADIX_SCOPE,
-	ISA207_BRANCH_FILTER,
-	ISA207_OWNER,
-	ISA207_NR_RESOURCES
-};
-
-extern const struct ppc_family isa207_family, isa300_family, isa310_family;
-extern const struct xpmu_resource isa207_resources[ISA207_NR_RESOURCES];
-
-#define ISA207_TABLE(its_family)			\
-	.pmu_name	= "cpu",			\
-	.family		= &(its_family).common,		\
-	.counters	= PPC_PMCS(1, 6),		\
-	.resources	= XPMU_LIST(isa207_resources),	\
-	.more_events	= true
-
-/* PMC1 to PMC4 count these; PMC5 and PMC6 only the one event each. */
-#define ISA207_CYCLES		0x0001e
-#define ISA207_INSTRUCTIONS	0x00002
-#define ISA207_PMC5_EVENT	0x500fa
-#define ISA207_PMC6_EVENT	0x600f4
-
-/* Before POWER10 those two stop with the run latch, which is clear only in the idle task. */
-#define ISA207_RUN_LATCH_SYNONYMS								\
-	[0] = XPMU_TASK_SYNONYMS(ISA207_CYCLES, ISA207_PMC6_EVENT, 0x200f4),			\
-	XPMU_TASK_SYNONYMS(ISA207_INSTRUCTIONS, ISA207_PMC5_EVENT, 0x400fa),			\
-	XPMU_SYNONYMS(ISA207_PMC6_EVENT, 0x200f4),						\
-	XPMU_SYNONYMS(ISA207_PMC5_EVENT, 0x400fa)
+#undef XPMU_FAMILY_IS_ENABLED
+#define XPMU_FAMILY_IS_ENABLED	IS_ENABLED(CONFIG_XPMU_ISA207)
 
 #endif /* XPMU_PPC_ISA207_H */

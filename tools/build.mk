@@ -22,7 +22,7 @@ SONAME := libxpmu.so.0
 
 objects_of = $(addprefix $(BUILD)/objects,$(patsubst $(CURDIR)/%,/%,$(abspath $(1:.c=.o))))
 LIBRARY_SOURCES := $(XPMU_SOURCES) $(TABLES)
-COMMAND_SOURCES := $(wildcard tools/cmd/*.c tools/cmd/*/*.c tools/import/*.c)
+COMMAND_SOURCES := $(filter-out tools/lib/%,$(wildcard tools/*/*.c))
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES))
 COMMAND_OBJECTS := $(call objects_of,$(COMMAND_SOURCES))
 

@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# The sources of libxpmu: those that also build into the kernel, and tools/lib.
+# The sources of libxpmu: the pure code and the event data, which build into the kernel too,
+# and tools/lib.
 
 XPMU_TOP := $(patsubst %tools/sources.mk,%,$(lastword $(MAKEFILE_LIST)))
 
-XPMU_SOURCES := $(addprefix $(XPMU_TOP)core/, check.c claims.c conflict.c map.c names.c plan.c \
-					      reason.c request.c retry.c solver.c table.c unit.c) \
-		$(sort $(wildcard $(addprefix $(XPMU_TOP), arch-*/family*.c arch-*/image.c \
-							   events/*/*.c tools/lib/*.c)))
+XPMU_SOURCES := $(sort $(wildcard $(addprefix $(XPMU_TOP), core/model/*.c core/*/model/*.c \
+			arch-*/model/*.c arch-*/*/model/*.c events/*/*.c \
+			events/*/*/*.c tools/lib/*.c)))
 
 # __SANE_USERSPACE_TYPES__ makes __u64 a long long on 64-bit PowerPC too, as in the kernel.
 # Table rows leave out what they do not need.

@@ -36,7 +36,6 @@ static const struct xpmu_table amd_zen = {
 	.events		= XPMU_LIST(events),
 	.perf_events	= XPMU_LIST(perf_events),
 	.more_events	= true,
-	.resources	= XPMU_LIST(xpmu_amd_pairs),
 	.detail		= &model,
 
 	.generic = {

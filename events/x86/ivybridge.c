@@ -394,7 +394,7 @@ static const struct xpmu_table table = {
 			  "maps, MSRs and errata as Linux 6.12 has them",
 	.ids		= XPMU_LIST(ids),
 	.events		= XPMU_LIST(events),
-	.perf_events	= XPMU_LIST(perf_events),
+	.perf_events	= XPMU_LIST_ON_HOST(perf_events),
 	.pmu_name	= "cpu",
 	.family		= &xpmu_intel_nehalem,
 	.counters	= INTEL_COUNTERS(4),

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "arch-x86/sandybridge.h"
+#include "events/x86/intel/sandybridge.h"
 
 /* In MSR_OFFCORE_RSP; only the server has bits 23 to 30, for other sockets. */
 #define BEYOND_L3	0x3fffc00000

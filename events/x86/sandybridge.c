@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "arch-x86/sandybridge.h"
+#include "events/x86/intel/sandybridge.h"
 
 static const struct xpmu_id ids[] = { INTEL_MODEL(0x2a) };
 

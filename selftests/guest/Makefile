@@ -51,7 +51,8 @@ $(ARCH_PROGRAMS): $(OUTPUT)/%: $(OUTPUT)/$(ARCH_FOLDER)-%.o \
 	$(CC) -static -o $@ $^ $(LDLIBS)
 
 $(OUTPUT)/plan_test: $(call objects_of,$(LIBRARY)) $(filter %.o,$(LIBXPMU))
-$(call objects_of,plan_test.c $(LIBRARY)): $(wildcard ../../core/*.h ../../tools/lib/*.h)
+$(call objects_of,plan_test.c $(LIBRARY)): $(wildcard ../../core/*.h ../../core/model/*.h \
+					      ../../core/*/model/*.h ../../tools/lib/*.h)
 
 $(SCRIPTS): $(OUTPUT)/%: % | $(OUTPUT)
 	install $< $@

@@ -52,6 +52,34 @@ TEST(chain_of_running_events_moves_and_loses_nothing)
 	EXPECT_NEAR(event_count(first) - event_count(second), lead, SLACK);
 }
 
+/* Two events take PMN0 and PMN1, and must both make way. PMN3 cannot filter. */
+TEST(pair_takes_two_counters_and_moves_others)
+{
+	int first = open_on_quiet_cpu(RAW(TEST_ANYWHERE, .pinned = 1));
+	int second = open_on_quiet_cpu(RAW(TEST_ANYWHERE, .pinned = 1));
+	int pair = LEAD(TEST_PAIR);
+	uint64_t before = event_count(first);
+
+	EXPECT_COUNTS(pair, pair);
+	EXPECT_STREQ(file_text(REGISTER_DUMP), "2 0x8000008\n3 0x8000008\n");
+	EXPECT_GT(event_count(first), before + MILLION);
+	EXPECT_TRUE(event_ran_throughout(second));
+
+	ASSERT_GE(JOIN(TEST_ANYWHERE, pair), 0);
+	EXPECT_REFUSED(JOIN(TEST_ANYWHERE, pair), EINVAL,
+		       "3 events, 1 of them on a pair of counters, compete for 3 counters (PMN0 PMN1 PMN2): r5008:u, 2 x r8:u");
+}
+
+/* The narrow one is reloaded many times, at each of which the other is paused too. */
+TEST(options_have_their_own_widths)
+{
+	int narrow = LEAD(TEST_NARROW), wide = JOIN(TEST_ANYWHERE, narrow);
+
+	spin_counted(narrow, 32ULL << TEST_NARROW_BITS);
+	EXPECT_NEAR(event_count(wide), 32ULL << TEST_NARROW_BITS, 2 * SLACK);
+	EXPECT_EQ(event_count(narrow), event_count(wide));
+}
+
 TEST(failed_group_moves_nothing)
 {
 	int leader = LEAD(TEST_ON_PMN0), member = JOIN(TEST_MUX_B, leader);

@@ -207,7 +207,7 @@ static struct check check_at(unsigned int i)
 	return check;
 }
 
-static void judge(const struct check *check)
+static void run_check(const struct check *check)
 {
 	const struct expectation *expected = &check->expected;
 	const char *name = check->name, *step = expected->workload->step;
@@ -257,6 +257,6 @@ int main(void)
 	prepare();
 	ksft_set_plan(nr);
 	for (unsigned int i = 0; i < nr; i++)
-		judge(&checks[i]);
+		run_check(&checks[i]);
 	ksft_finished();
 }

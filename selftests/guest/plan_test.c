@@ -57,9 +57,13 @@ static bool one_in(unsigned int odds)
 static void note_claim(unsigned int resource, const struct xpmu_claims *claims)
 {
 	static struct xpmu_claims first;
+	static struct xpmu_usage usage;
 
+	xpmu_clear_claims(&usage);
+	xpmu_usage_add(&usage, table->resources.item, claims);
 	if (table->resources.item[resource].kind != XPMU_FIELD ||
-	    !xpmu_claim(&first, table->resources.item, resource, claims->value[resource]))
+	    !xpmu_claim(&first, table->resources.item, resource,
+			xpmu_usage_value(&usage, resource)))
 		contested |= BIT(resource);
 }
 
@@ -67,14 +71,14 @@ static void note_claim(unsigned int resource, const struct xpmu_claims *claims)
 static u32 resources_of(u64 code)
 {
 	struct perf_event_attr attr = { .type = PERF_TYPE_RAW, .config = code };
-	struct xpmu_mapped mapped;
+	struct xpmu_mapping mapped;
 	struct xpmu_reason unused;
 	u32 resources = 0;
 
 	if (xpmu_model_map(model, &attr, true, &mapped, &unused))
 		return 0;
 
-	for (unsigned int i = 0; i < mapped.request.nr_options; i++) {
+	for (unsigned int i = 0; i < mapped.constraint.nr_options; i++) {
 		const struct xpmu_claims *claims = &mapped.options[i].claims;
 
 		resources |= claims->held | claims->needs | claims->provides;
@@ -293,7 +297,7 @@ static bool runs_as_given(const struct group *group, bool shuffled)
 }
 
 #ifdef __powerpc__
-/* What selftests/kernel/ppc-registers.c shows, if the plan is right. */
+/* What selftests/kernel/ppc/registers.c shows, if the plan is right. */
 static void predict_dump(const struct xpmu_pass *pass, char *dump)
 {
 	u64 interrupts = BIT(26) | BIT(25);
@@ -307,7 +311,7 @@ static void predict_dump(const struct xpmu_pass *pass, char *dump)
 				pass->registers[i].value | (i ? 0 : interrupts));
 }
 #elif defined(__x86_64__)
-/* What selftests/kernel/x86-registers.c shows, if the plan is right. */
+/* What selftests/kernel/x86/registers.c shows, if the plan is right. */
 static void predict_dump(const struct xpmu_pass *pass, char *dump)
 {
 	for (unsigned int i = 0; i < pass->nr_registers; i++)
@@ -315,7 +319,7 @@ static void predict_dump(const struct xpmu_pass *pass, char *dump)
 				(u64)pass->registers[i].value);
 }
 #else
-/* What selftests/kernel/arm-registers.c shows, if the plan is right. */
+/* What selftests/kernel/arm/registers.c shows, if the plan is right. */
 static void predict_dump(const struct xpmu_pass *pass, char *dump)
 {
 	unsigned long long started = 0, type[32] = {};

@@ -9,7 +9,7 @@
 #define TEST_TIMEOUT_DEFAULT	600
 
 #define FAILSLAB	"/sys/kernel/debug/failslab/"
-#define ROSTER		"/proc/driver/xpmu_events"
+#define EVENT_LIST		"/proc/driver/xpmu_events"
 #define NO_MEMORY	"the kernel is out of memory"
 
 #ifdef ONLY_TLB_MISSES
@@ -19,7 +19,7 @@
 #endif
 
 /* What became of an action while each of its allocations failed */
-struct fates {
+struct outcomes {
 	int allocations, refused, explained, other_errors;
 };
 
@@ -39,10 +39,10 @@ static int reasons_given(void)
 }
 
 /* @action returns 0 or a negative errno, and undoes what it has done. */
-static struct fates starve(int (*action)(int), int argument)
+static struct outcomes starve(int (*action)(int), int argument)
 {
 	int countdown = open("/proc/thread-self/fail-nth", O_RDWR);
-	struct fates fates = { .explained = -reasons_given() };
+	struct outcomes outcomes = { .explained = -reasons_given() };
 	bool failed = true;
 
 	MUST(countdown >= 0);
@@ -58,23 +58,23 @@ static struct fates starve(int (*action)(int), int argument)
 		MUST(pread(countdown, left, sizeof(left), 0) > 0 && write(countdown, "0", 1) == 1);
 
 		failed = left[0] == '0';
-		fates.allocations += failed;
-		fates.refused += result == -ENOMEM;
-		fates.other_errors += result && (result != -ENOMEM || !failed);
+		outcomes.allocations += failed;
+		outcomes.refused += result == -ENOMEM;
+		outcomes.other_errors += result && (result != -ENOMEM || !failed);
 	}
-	fates.explained += reasons_given();
+	outcomes.explained += reasons_given();
 	close(countdown);
-	return fates;
+	return outcomes;
 }
 
 /* A slab that grows adds an allocation to one try, and the count can then step over one of ours. */
-static struct fates starve_until_explained(int (*action)(int), int argument, int explained)
+static struct outcomes starve_until_explained(int (*action)(int), int argument, int explained)
 {
-	struct fates fates = starve(action, argument);
+	struct outcomes outcomes = starve(action, argument);
 
-	for (int i = 0; i < 3 && fates.explained < explained && !fates.other_errors; i++)
-		fates = starve(action, argument);
-	return fates;
+	for (int i = 0; i < 3 && outcomes.explained < explained && !outcomes.other_errors; i++)
+		outcomes = starve(action, argument);
+	return outcomes;
 }
 
 static int open_and_close(int group)
@@ -109,18 +109,18 @@ static int events_open(void)
 {
 	int lines = 0;
 
-	for (const char *at = file_text(ROSTER); (at = strstr(at, "group=")); at++)
+	for (const char *at = file_text(EVENT_LIST); (at = strstr(at, "group=")); at++)
 		lines++;
 	return lines;
 }
 
 TEST(opening_fails_cleanly)
 {
-	struct fates fates = starve_until_explained(open_and_close, NO_GROUP, 1);
+	struct outcomes outcomes = starve_until_explained(open_and_close, NO_GROUP, 1);
 
-	EXPECT_GT(fates.refused, 1);
-	EXPECT_GE(fates.explained, 1);
-	EXPECT_EQ(fates.other_errors, 0);
+	EXPECT_GT(outcomes.refused, 1);
+	EXPECT_GE(outcomes.explained, 1);
+	EXPECT_EQ(outcomes.other_errors, 0);
 	EXPECT_EQ(events_open(), 0);
 	EXPECT_TRUE(still_counts(event_open(EVENT(), NO_GROUP)));
 	EXPECT_EQ(events_open(), 1);
@@ -138,32 +138,32 @@ TEST(the_solver_fails_cleanly)
 {
 	int leader = event_open(EVENT(), NO_GROUP), fds[MAX_GROUP];
 	int members = 1 + event_fill_group(EVENT(), leader, fds);
-	struct fates fates = starve_until_explained(overfill, leader, 2);
+	struct outcomes outcomes = starve_until_explained(overfill, leader, 2);
 
-	EXPECT_GE(fates.explained, 2);
-	EXPECT_EQ(fates.other_errors, 0);
+	EXPECT_GE(outcomes.explained, 2);
+	EXPECT_EQ(outcomes.other_errors, 0);
 	EXPECT_EQ(events_open(), members);
 	EXPECT_TRUE(still_counts(leader));
 }
 
 TEST(inheriting_fails_cleanly)
 {
-	struct fates bare = starve(fork_and_reap, 0), fates;
+	struct outcomes bare = starve(fork_and_reap, 0), outcomes;
 	int leader = event_open(EVENT(.inherit = 1), NO_GROUP), more[12];
 
 	ASSERT_GE(event_open(EVENT(.inherit = 1), leader), 0);
 	/* A fork's refusals vary by about ten, so two events alone would not show. */
 	for (size_t i = 0; i < ARRAY_SIZE(more); i++)
 		more[i] = event_open(EVENT(OFF, .inherit = 1), NO_GROUP);
-	fates = starve(fork_and_reap, 0);
+	outcomes = starve(fork_and_reap, 0);
 	for (size_t i = 0; i < ARRAY_SIZE(more); i++)
 		MUST(!close(more[i]));
 
 	/* Each event has perf's allocation, and ours; if ours fails, perf tries once more. */
-	TH_LOG("%d refusals, and %d without events", fates.refused, bare.refused);
-	EXPECT_GE(fates.allocations, bare.allocations + 2 * (2 + (int)ARRAY_SIZE(more)));
-	EXPECT_GT(fates.refused, bare.refused);
-	EXPECT_EQ(fates.other_errors, 0);
+	TH_LOG("%d refusals, and %d without events", outcomes.refused, bare.refused);
+	EXPECT_GE(outcomes.allocations, bare.allocations + 2 * (2 + (int)ARRAY_SIZE(more)));
+	EXPECT_GT(outcomes.refused, bare.refused);
+	EXPECT_EQ(outcomes.other_errors, 0);
 	EXPECT_EQ(events_open(), 2);
 	EXPECT_TRUE(still_counts(leader));
 }

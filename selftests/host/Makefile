@@ -11,23 +11,24 @@ include ../../tools/sources.mk
 FLAGS := $(XPMU_CFLAGS) -Werror -isystem $(KDIR)/tools/testing/selftests
 CFLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
-SHARED := $(XPMU_SOURCES) $(wildcard ../../arch-ppc/*counters.c) ../kernel/test-constraints.c \
-	  $(wildcard ../../arch-armv7/*-counters.c lib/*.c) \
-	  $(addprefix ../../tools/cmd/,command.c pages/image.c pages/ranges.c pages/store.c)
+SHARED := $(XPMU_SOURCES) ../kernel/test-constraints.c $(wildcard lib/*.c) \
+	  $(wildcard $(addprefix ../../,arch-armv7/*/perf/counters.c arch-ppc/*/perf/counters.c)) \
+	  $(addprefix ../../tools/,cmd/command.c pages/image.c pages/ranges.c pages/store.c)
 objects_of = $(addprefix $(OUTPUT)/,$(subst /,-,$(subst ../,,$(1:.c=.o))))
 OBJECTS := $(call objects_of,$(SHARED))
 PROGRAMS := $(addprefix $(OUTPUT)/,$(basename $(wildcard *.c)))
 
 # The state machine is kernel code. It runs on machine/, which can interrupt it in any basic block.
-STATE_MACHINE := $(addprefix ../../core/,counter.c overflow.c poll.c power.c sched.c)
-MEMO := ../../core/memo.c
+STATE_MACHINE := $(addprefix ../../core/perf/,counter.c overflow.c poll.c power.c sched.c)
+SOLVER_CACHE := ../../core/perf/solver-cache.c
 MACHINE := $(wildcard machine/*.c)
 EMPTY_HEADERS := $(addprefix $(OUTPUT)/include/,asm/irq_regs.h $(addprefix linux/,cpu_pm.h \
 		   cpumask.h hash.h hrtimer.h irq_work.h list.h math64.h notifier.h percpu.h \
-		   prandom.h random.h sched/clock.h sched/task_stack.h siphash.h smp.h spinlock.h))
+		   prandom.h random.h sched/clock.h sched/task_stack.h siphash.h slab.h \
+		   smp.h spinlock.h))
 MACHINE_FLAGS := -include machine/kernel.h -I$(OUTPUT)/include -Wno-unused-parameter \
 		 -Wno-sign-compare
-MACHINE_OBJECTS := $(call objects_of,$(STATE_MACHINE) $(MEMO) $(MACHINE))
+MACHINE_OBJECTS := $(call objects_of,$(STATE_MACHINE) $(SOLVER_CACHE) $(MACHINE))
 
 .PHONY: all tidy-list
 all: $(PROGRAMS) $(OUTPUT)/counting_test
@@ -36,13 +37,13 @@ define compile
 $(call objects_of,$(1)): $(1) | $(OUTPUT)
 	$$(CC) $$(FLAGS) $$(CFLAGS) -MMD -MP -c -o $$@ $$<
 endef
-$(foreach source,$(SHARED) $(STATE_MACHINE) $(MEMO) $(MACHINE) $(wildcard *.c), \
+$(foreach source,$(SHARED) $(STATE_MACHINE) $(SOLVER_CACHE) $(MACHINE) $(wildcard *.c), \
 	$(eval $(call compile,$(source))))
 
 $(PROGRAMS): %: %.o $(OBJECTS)
 	$(CC) $(CFLAGS) -o $@ $^
 
-$(OUTPUT)/plan_test: $(call objects_of,$(MEMO))
+$(OUTPUT)/schedule_test: $(call objects_of,$(SOLVER_CACHE))
 
 $(MACHINE_OBJECTS): FLAGS += $(MACHINE_FLAGS)
 $(MACHINE_OBJECTS): | $(EMPTY_HEADERS)
@@ -61,6 +62,6 @@ $(OUTPUT):
 tidy-list: $(EMPTY_HEADERS)
 	printf '%s $(FLAGS) $(MACHINE_FLAGS)\n' $(MACHINE)
 	printf '%s $(FLAGS) -I../../tools/lib\n' $(sort $(SHARED) \
-		$(wildcard *.c ../fuzz/*.c $(addprefix ../../tools/,*.c cmd/*.c cmd/*/*.c import/*.c)))
+		$(wildcard *.c ../fuzz/*.c $(addprefix ../../tools/,*.c */*.c)))
 
 -include $(wildcard $(OUTPUT)/*.d)

@@ -6,17 +6,18 @@
 #include "lib/harness.h"
 
 #include "arch-armv7/armv6.h"
-#include "arch-armv7/counters.h"
+#include "arch-armv7/perf/counters.h"
 #include "lib/arm-model.h"
 
 struct backend {
 	const char *table;
-	void (*reset)(const struct xpmu_unit *unit);
+	void (*reset)(const struct xpmu_caps *caps);
 	void (*pause)(void);
 	void (*resume)(void);
-	void (*program)(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled);
+	void (*program)(const struct xpmu_schedule *sched, unsigned long config,
+			unsigned long value, unsigned long toggled);
 	u64 (*read)(unsigned int counter);
-	u32 (*ack)(void);
+	unsigned long (*ack)(void);
 };
 
 #define BACKEND(name, version, programmer)					\
@@ -26,8 +27,8 @@ struct backend {
 /**
  * struct run - one pass through the operations
  * @backend: under test
- * @unit: its PMU
- * @plan: gives each counter an event and a value of its own
+ * @caps: its PMU
+ * @sched: gives each counter an event and a value of its own
  * @accesses: so far, outside the handler
  * @when: the access before which the overflow comes
  * @victim: the counter that overflows
@@ -38,8 +39,8 @@ struct backend {
  */
 static struct run {
 	const struct backend *backend;
-	struct xpmu_unit unit;
-	struct xpmu_plan plan;
+	struct xpmu_caps caps;
+	struct xpmu_schedule sched;
 	unsigned int accesses;
 	unsigned int when;
 	unsigned int victim;
@@ -66,7 +67,7 @@ static void take_interrupt(void)
 	run.backend->pause();
 	acknowledge();
 	run.backend->read(run.victim);
-	run.backend->program(&run.plan, 0, BIT(run.victim), 0);
+	run.backend->program(&run.sched, 0, BIT(run.victim), 0);
 	run.backend->resume();
 	arm_model.masked = was_masked;
 	run.serving = false;
@@ -94,31 +95,31 @@ static void set_masked(bool masked)
 
 static void schedule(u32 counters, u32 salt, bool masked)
 {
-	u32 toggled = run.plan.running ^ counters;
+	u32 toggled = run.sched.running ^ counters;
 
 	set_masked(masked);
 	run.backend->pause();
-	run.plan.running = counters;
+	run.sched.running = counters;
 	for (u32 todo = counters; todo;) {
 		unsigned int counter = xpmu_pop_bit(&todo);
 
-		run.plan.config[counter] = counter ? salt + counter : 0;
-		run.plan.value[counter] = salt << 16 | counter;
+		run.sched.config[counter] = counter ? salt + counter : 0;
+		run.sched.value[counter] = salt << 16 | counter;
 	}
-	run.backend->program(&run.plan, counters, counters, toggled);
+	run.backend->program(&run.sched, counters, counters, toggled);
 	run.backend->resume();
 	set_masked(false);
 }
 
 static void check_counters(bool masked)
 {
-	for (u32 todo = run.plan.running; todo;) {
+	for (u32 todo = run.sched.running; todo;) {
 		unsigned int counter = xpmu_pop_bit(&todo);
 
-		run.misplaced += arm_model.count[counter] != run.plan.value[counter] ||
-				 (counter && arm_model.type[counter] != run.plan.config[counter]);
+		run.misplaced += arm_model.count[counter] != run.sched.value[counter] ||
+				 (counter && arm_model.type[counter] != run.sched.config[counter]);
 		set_masked(masked);
-		run.misplaced += run.backend->read(counter) != run.plan.value[counter];
+		run.misplaced += run.backend->read(counter) != run.sched.value[counter];
 		set_masked(false);
 	}
 }
@@ -138,9 +139,9 @@ static void boot(const struct backend *backend)
 {
 	run = (struct run){ .backend = backend };
 	arm_model_power_on();
-	xpmu_unit_init(&run.unit, xpmu_table_by_name(backend->table));
-	run.plan.counters = run.unit.counters;
-	backend->reset(&run.unit);
+	xpmu_caps_init(&run.caps, xpmu_table_by_name(backend->table));
+	run.sched.counters = run.caps.counters;
+	backend->reset(&run.caps);
 }
 
 /* Returns false if the operations ended before access @when. */
@@ -154,12 +155,12 @@ static bool go_through(const struct backend *backend, unsigned int when, unsigne
 	run.victim = victim;
 	arm_model.between = between_accesses;
 
-	schedule(run.unit.counters, 0x10, masked);
+	schedule(run.caps.counters, 0x10, masked);
 	check_counters(masked);
 	serve_a_neighbour(neighbour, masked);
-	schedule(run.unit.counters & ~BIT(neighbour), 0x40, masked);
+	schedule(run.caps.counters & ~BIT(neighbour), 0x40, masked);
 	check_counters(masked);
-	schedule(run.unit.counters, 0x60, masked);
+	schedule(run.caps.counters, 0x60, masked);
 	check_counters(masked);
 	return run.accesses > when;
 }
@@ -204,7 +205,7 @@ TEST_F(arm, overflow_between_any_two_accesses_is_heard_once_and_misplaces_nothin
 	unsigned int when, runs = 0;
 
 	boot(&variant->backend);
-	for (u32 todo = run.unit.counters; todo;) {
+	for (u32 todo = run.caps.counters; todo;) {
 		unsigned int victim = xpmu_pop_bit(&todo);
 
 		for (when = 0; go_through(&variant->backend, when, victim, true); when++, runs++) {
@@ -238,7 +239,7 @@ TEST(armv7_starts_and_stops_single_counters)
 	static const struct backend pmuv2 = BACKEND("cortex-a7", armv7, armv7_program);
 
 	boot(&pmuv2);
-	for (u32 counters = run.unit.counters; counters; counters--) {
+	for (u32 counters = run.caps.counters; counters; counters--) {
 		schedule(counters, 0x10, true);
 		ASSERT_EQ(arm_model.started, counters);
 		ASSERT_EQ(arm_model.interrupting & counters, counters);
@@ -251,16 +252,16 @@ TEST(arm11_idle_counters_cannot_interrupt_and_are_reloaded)
 
 	boot(&arm11);
 	schedule(ARMV6_COUNTERS, 0x10, true);
-	run.plan.running = BIT(ARMV6_PMN1);
-	armv6_program(&run.plan, 0, 0, BIT(ARMV6_CCNT) | BIT(ARMV6_PMN0));
+	run.sched.running = BIT(ARMV6_PMN1);
+	armv6_program(&run.sched, 0, 0, BIT(ARMV6_CCNT) | BIT(ARMV6_PMN0));
 	EXPECT_EQ(arm_model.interrupting, 1U << 2);
 	EXPECT_EQ(arm_model.type[1], 0x20U);
 	EXPECT_EQ(arm_model.type[2], 0x12U);
 
 	arm_model.count[0] += 12345;
-	run.plan.running = ARMV6_COUNTERS;
-	armv6_program(&run.plan, 0, BIT(ARMV6_CCNT), BIT(ARMV6_CCNT) | BIT(ARMV6_PMN0));
-	EXPECT_EQ(arm_model.count[0], run.plan.value[ARMV6_CCNT]);
+	run.sched.running = ARMV6_COUNTERS;
+	armv6_program(&run.sched, 0, BIT(ARMV6_CCNT), BIT(ARMV6_CCNT) | BIT(ARMV6_PMN0));
+	EXPECT_EQ(arm_model.count[0], run.sched.value[ARMV6_CCNT]);
 	EXPECT_EQ(arm_model.type[1], 0x11U);
 }
 

@@ -3,8 +3,7 @@
 #include "lib/harness.h"
 
 #include "arch-armv7/family.h"
-#include "core/check.h"
-#include "core/solver.h"
+#include "core/diag/model/check.h"
 
 #define SET(list, ...)						\
 	do {							\
@@ -29,7 +28,7 @@ static const char *faults_of(const struct xpmu_table *table)
 {
 	check = (struct xpmu_check){ .table = table, .report = collect };
 	faults[0] = '\0';
-	return xpmu_check_table(&check) == !faults[0] ? faults : "the verdict belies the faults";
+	return xpmu_check_for_kernel(&check) == !faults[0] ? faults : "a wrong verdict";
 }
 
 FIXTURE(copy) {
@@ -114,6 +113,12 @@ TEST_F(copy, clashing_identities)
 		      "t: identity 0x410fc082 matches cortex-a8 too");
 }
 
+TEST_F(copy, same_identity_for_another_kind_of_core)
+{
+	SET(self->table.ids, { 0x410fc080, 0xff0ffff0, .core_type = 1 });
+	EXPECT_FAULTS("");
+}
+
 TEST_F(copy, same_name_as_another)
 {
 	self->table.name = "cortex-a9";
@@ -139,8 +144,10 @@ TEST_F(copy, counters)
 {
 	self->table.no_filter = BIT(7);
 	EXPECT_FAULTS("t: .no_sampling or .no_filter has a counter that .counters lacks");
-	self->table.counters = BIT(16);
-	EXPECT_FAULTS("t: .counters must have 1 to 16 counters");
+	self->table.counters = BIT(16) | BIT(7);
+	EXPECT_FAULTS("t: .counters has counter 16, which the family lacks");
+	self->table.counters = 0;
+	EXPECT_FAULTS("t: .counters must have 1 to 64 counters");
 	self->table.counters = BIT(7);
 	self->table.family = xpmu_table_by_name("test-constraints")->family;
 	EXPECT_FAULTS("t: .counters has counter 7, which the family lacks");
@@ -162,32 +169,47 @@ TEST_F(copy, senseless_rules)
 		      "t: rule 5: GROUP can never meet a claim of 0");
 }
 
-/* Each event has two options that differ in claims, and there is one event too many. */
-TEST_F(copy, search_bound_is_reached_and_not_passed)
+TEST_F(copy, more_claims_than_an_option_holds)
 {
-	static struct xpmu_option options[XPMU_MAX_OPTIONS];
-	static struct xpmu_solver solver;
-	struct xpmu_mapping mapping = {
-		.unit = &check.unit, .attr = &check.attr, .request = &check.request,
-	};
-	struct xpmu_problem problem = {};
+	static struct xpmu_resource resources[XPMU_MAX_CLAIMS + 1];
+	static struct xpmu_rule rules[XPMU_MAX_CLAIMS + 1];
 
+	for (unsigned int i = 0; i < ARRAY_SIZE(rules); i++) {
+		resources[i].name = "FIELD";
+		rules[i] = (struct xpmu_rule)XPMU_CLAIMS(0x09, 0xff, i, 1);
+	}
+	self->table.resources = (typeof(self->table.resources))XPMU_LIST(resources);
+	self->table.rules = (typeof(self->table.rules))XPMU_LIST(rules);
+	EXPECT_FAULTS("t: event EXC_TAKEN (0x9): config: the t table gives it over 16 claims");
+
+	/* A claim of 0 takes no room. */
+	rules[3].value = 0;
+	EXPECT_FAULTS("");
+}
+
+/* Each event has two options that differ in claims. solver_test holds searches to their bound. */
+TEST_F(copy, search_bound)
+{
 	self->table.counters = ARMV7_COUNTERS(4) & ARMV7_EVENT_COUNTERS;
 	SET(self->table.resources, { "POOL", XPMU_POOL, 100 });
 	SET(self->table.rules, XPMU_CLAIMS(0x1d, 0xff, 0, 1));
 	SET(self->table.synonyms, XPMU_SYNONYMS(0x19, 0x1d));
 	ASSERT_STREQ("", faults_of(&self->table));
 	EXPECT_EQ(xpmu_search_bound(&check), 2 + 4 + 8 + 16 + 32ULL);
+}
 
-	check.attr = (struct perf_event_attr){ .type = PERF_TYPE_RAW, .config = 0x19 };
-	xpmu_request_init(&check.request, &check.attr, options);
-	ASSERT_EQ(xpmu_map(&mapping), 0);
+TEST_F(copy, search_bound_out_of_hand)
+{
+	self->table.counters = ARMV7_COUNTERS(10);
+	SET(self->table.resources, { "FIELD" });
+	SET(self->table.rules, XPMU_CLAIMS(0x1d, 0xff, 0, 1), XPMU_CLAIMS(0x18, 0xff, 0, 2));
+	SET(self->table.synonyms, XPMU_SYNONYMS(0x19, 0x1d, 0x18));
+	EXPECT_TRUE(strstr(faults_of(&self->table), "t: its search bound is over 100000 steps"));
+	EXPECT_TRUE(strstr(faults, "steps: an event can have 3 choices, on 11 counters"));
+	EXPECT_EQ(check.faults, 1U);
 
-	problem.resources = self->table.resources.item;
-	while (problem.nr_events < 8)
-		problem.event[problem.nr_events++] = &check.request;
-	EXPECT_FALSE(xpmu_solve(&solver, &problem, xpmu_all_events(&problem)));
-	EXPECT_EQ((u64)solver.nodes, xpmu_search_bound(&check));
+	/* libxpmu has no interrupts to keep waiting, and takes it. */
+	EXPECT_TRUE(xpmu_check_table(&check));
 }
 
 TEST_HARNESS_MAIN

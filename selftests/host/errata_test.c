@@ -2,7 +2,7 @@
 /* An event with an erratum is refused on the revisions that have it, and on no others. */
 #include "lib/harness.h"
 
-#include "core/map.h"
+#include "core/model/map.h"
 
 #define CORTEX_A9(variant, revision)	(0x410fc090U | (variant) << 20 | (revision))
 #define NEON_INSTRUCTIONS		0x74
@@ -12,18 +12,13 @@ static struct xpmu_reason reason;
 static int map_on_a9(u32 midr, u64 code)
 {
 	struct perf_event_attr attr = { .type = PERF_TYPE_RAW, .config = code };
-	struct xpmu_option options[XPMU_MAX_OPTIONS];
-	struct xpmu_request request;
-	struct xpmu_unit unit;
-	struct xpmu_mapping mapping = {
-		.unit = &unit, .attr = &attr, .request = &request, .reason = &reason,
-	};
+	struct xpmu_mapping mapping;
+	struct xpmu_caps caps;
 
-	xpmu_unit_init(&unit, xpmu_table_by_name("cortex-a9"));
-	unit.id = midr;
+	xpmu_caps_init(&caps, xpmu_table_by_name("cortex-a9"));
+	caps.id = midr;
 	xpmu_reason_clear(&reason);
-	xpmu_request_init(&request, &attr, options);
-	return xpmu_map(&mapping);
+	return xpmu_map(&mapping, &caps, &attr, NULL, false, &reason);
 }
 
 TEST(cortex_a9_refuses_neon_instructions_before_r3)

@@ -9,13 +9,13 @@
  */
 #include <stdlib.h>
 
-#include "core/names.h"
+#include "core/model/reason.h"
 #include "tools/lib/model.h"
 
 static void say_counters(const struct xpmu_model *model, char *line)
 {
 	struct perf_event_attr attr = { .type = PERF_TYPE_RAW };
-	struct xpmu_mapped mapped;
+	struct xpmu_mapping mapped;
 	struct xpmu_reason text;
 
 	attr.config = strtoull(line, &line, 16);
@@ -24,13 +24,13 @@ static void say_counters(const struct xpmu_model *model, char *line)
 	if (xpmu_model_map(model, &attr, true, &mapped, &text))
 		printf("refused: ");
 	else
-		xpmu_say_counters(&text, model->unit.table, mapped.request.counters);
+		xpmu_say_counters(&text, model->caps.table, mapped.constraint.counters);
 	puts(text.text);
 }
 
 static void say_table(const char *backend, const char *line)
 {
-	const struct xpmu_table *table = xpmu_table_by_id(backend, strtoul(line, NULL, 16));
+	const struct xpmu_table *table = xpmu_table_by_id(backend, strtoul(line, NULL, 16), 0);
 
 	puts(table ? table->name : "none");
 }

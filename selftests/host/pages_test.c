@@ -6,8 +6,8 @@
 
 #include "lib/harness.h"
 
-#include "tools/cmd/pages/image.h"
-#include "tools/cmd/pages/store.h"
+#include "tools/pages/image.h"
+#include "tools/pages/store.h"
 
 #define UNIVERSE	20000
 

@@ -2,7 +2,7 @@
 /* The POWER backend on a register model: what QEMU lacks. The test plays the core's part. */
 #include "lib/harness.h"
 
-#include "arch-ppc/counters.h"
+#include "arch-ppc/book3s/perf/counters.h"
 #include "lib/power-model.h"
 
 #define RAW(code, ...)	((struct perf_event_attr){ .type = PERF_TYPE_RAW, .config = (code), \
@@ -12,41 +12,34 @@
 #define PMC5_RATE	((u64)rate_of_direct(5, 0))
 
 struct event {
-	struct xpmu_request request;
-	struct xpmu_option options[XPMU_MAX_OPTIONS];
+	struct xpmu_mapping mapping;
 	struct perf_event_attr attr;
 	u32 last;
 	u64 total;
 };
 
-static struct xpmu_unit unit;
-static struct xpmu_plan plan;
+static struct xpmu_caps caps;
+static struct xpmu_schedule sched;
 static u32 started;
 
 static void boot(const char *name, enum model_cpu kind)
 {
 	model_power_on(kind);
-	xpmu_unit_init(&unit, xpmu_table_by_name(name));
-	xpmu_plan_init(&plan, unit.counters, unit.table->resources.item);
-	ppc_reset(&unit);
+	xpmu_caps_init(&caps, xpmu_table_by_name(name));
+	xpmu_schedule_init(&sched, &caps);
+	ppc_reset(&caps);
 	started = 0;
 }
 
 static int open_event(struct event *event, struct perf_event_attr attr)
 {
-	struct xpmu_reason reason = {};
-	struct xpmu_mapping mapping = {
-		.unit = &unit, .attr = &event->attr, .request = &event->request, .reason = &reason,
-	};
-
 	*event = (struct event){ .attr = attr };
-	xpmu_request_init(&event->request, &event->attr, event->options);
-	return xpmu_map(&mapping);
+	return xpmu_map(&event->mapping, &caps, &event->attr, NULL, false, NULL);
 }
 
 static void collect(struct event *event)
 {
-	u32 now = ppc_read_counter(event->request.counter);
+	u32 now = ppc_read_counter(event->mapping.constraint.counter);
 
 	event->total += (u32)(now - event->last);
 	event->last = now;
@@ -54,14 +47,15 @@ static void collect(struct event *event)
 
 static void resume(u32 loaded)
 {
-	if (!plan.running) {
+	if (!sched.running) {
 		ppc_rest();
 	} else {
-		loaded |= plan.running & ~started;
-		ppc_program(&plan, plan.new_config & plan.running, loaded, started ^ plan.running);
+		loaded |= sched.running & ~started;
+		ppc_program(&sched, sched.new_config & sched.running, loaded,
+			    started ^ sched.running);
 		ppc_resume();
 	}
-	started = plan.running;
+	started = sched.running;
 }
 
 /* Onto an idle PMU, each counter beginning at @value. */
@@ -70,21 +64,22 @@ static bool schedule(struct event *events, unsigned int nr, u32 value)
 	static struct xpmu_problem problem;
 	static struct xpmu_solver solver;
 
-	xpmu_plan_init(&plan, unit.counters, unit.table->resources.item);
-	xpmu_plan_begin_group(&plan);
+	xpmu_schedule_init(&sched, &caps);
+	xpmu_schedule_begin_group(&sched);
 	for (unsigned int i = 0; i < nr; i++)
-		if (xpmu_plan_add(&plan, &events[i].request) == XPMU_NO_ROOM)
+		if (xpmu_schedule_add(&sched, &events[i].mapping.constraint) == XPMU_NO_ROOM)
 			return false;
-	if (!xpmu_plan_solve(&plan, &problem, &solver))
+	xpmu_schedule_problem(&sched, &problem);
+	if (!xpmu_schedule_solve(&sched, &problem, &solver))
 		return false;
-	xpmu_plan_adopt(&plan, &problem, &solver);
+	xpmu_schedule_apply(&sched, &problem, &solver);
 
 	for (unsigned int i = 0; i < nr; i++) {
-		plan.value[events[i].request.counter] = value;
+		sched.value[events[i].mapping.constraint.counter] = value;
 		events[i].last = value;
 	}
-	plan.running = xpmu_plan_held(&plan);
-	resume(plan.running);
+	sched.running = xpmu_schedule_used(&sched);
+	resume(sched.running);
 	return true;
 }
 
@@ -95,7 +90,7 @@ static void unschedule(struct event *events, unsigned int nr)
 	model_run(IN_KERNEL, 3);
 	for (unsigned int i = 0; i < nr; i++)
 		collect(&events[i]);
-	plan.running = 0;
+	sched.running = 0;
 	resume(0);
 }
 
@@ -129,11 +124,11 @@ static int miscounts(const char *name, enum model_cpu kind, int *nr_checked)
 	int wrong = 0;
 
 	boot(name, kind);
-	while (xpmu_table_event_at(unit.table, nr_named))
+	while (xpmu_table_event_at(caps.table, nr_named))
 		nr_named++;
 
 	for (unsigned int round = 0, nr = 0; round < 100000; round++) {
-		u64 code = xpmu_table_event_at(unit.table, rand_r(&seed) % nr_named)->code;
+		u64 code = xpmu_table_event_at(caps.table, rand_r(&seed) % nr_named)->code;
 		u32 rates[6];
 
 		if (open_event(&events[nr], RAW(code)) || !schedule(events, nr + 1, 0)) {
@@ -144,8 +139,8 @@ static int miscounts(const char *name, enum model_cpu kind, int *nr_checked)
 		memset(model.decoded_lane, -1, sizeof(model.decoded_lane));
 		for (unsigned int i = 0; i <= nr; i++) {
 			events[i].total = 0;
-			rates[i] = rate_of_code(events[i].request.chosen->code,
-						events[i].request.counter + 1);
+			rates[i] = rate_of_code(events[i].mapping.constraint.chosen->code,
+						events[i].mapping.constraint.counter + 1);
 		}
 		model_run(IN_USER, 1);
 		unschedule(events, nr + 1);
@@ -153,8 +148,8 @@ static int miscounts(const char *name, enum model_cpu kind, int *nr_checked)
 		for (unsigned int i = 0; i <= nr; i++, ++*nr_checked)
 			if (events[i].total != rates[i] && wrong++ < 10)
 				printf("# %s: r%llx on PMC%u\n", name,
-				       events[i].request.chosen->code,
-				       events[i].request.counter + 1);
+				       events[i].mapping.constraint.chosen->code,
+				       events[i].mapping.constraint.counter + 1);
 		nr = (nr + 1) % 6;
 	}
 	return wrong;
@@ -181,9 +176,10 @@ static void run_in_every_state(struct event *events, unsigned int nr)
 
 static u64 ticks_counted(const struct event *event)
 {
-	unsigned int pmc = event->request.counter + 1;
+	unsigned int pmc = event->mapping.constraint.counter + 1;
 
-	return event->total / rate_of_direct(pmc, pmc > 4 ? 0 : event->request.chosen->code & 0x7f);
+	return event->total /
+	       rate_of_direct(pmc, pmc > 4 ? 0 : event->mapping.constraint.chosen->code & 0x7f);
 }
 
 TEST(power9_filters_each_counter)
@@ -215,7 +211,7 @@ TEST(with_no_hypervisor_the_kernel_is_filtered_as_one)
 
 	for (enum model_cpu kind = MODEL_POWER5; kind <= MODEL_POWER9; kind += 2) {
 		boot(names[kind], kind);
-		unit.optional_levels = 0;
+		caps.optional_levels = 0;
 		for (int user = 0; user < 2; user++) {
 			open_event(events, user ? RAW(0x0f, USER) : RAW(0x0f, KERNEL));
 			ASSERT_TRUE(schedule(events, 1, 0));
@@ -295,7 +291,7 @@ TEST(alert_comes_at_bit_31_and_keeps_the_sampling_registers)
 	EXPECT_TRUE(model_alerts() && model.siar == 0x1234);
 
 	/* It is throttled, so nothing resumes. */
-	plan.running = 0;
+	sched.running = 0;
 	resume(0);
 	ppc_end_interrupt(ppc_this_cpu());
 	EXPECT_FALSE(model_alerts() || model.in_use || model.siar);
@@ -397,13 +393,13 @@ TEST(counter_that_stops_gives_nothing_away)
 	model_run(IN_USER, 5);
 
 	ppc_pause();
-	plan.value[1] = ppc_read_counter(1);
-	plan.running = PPC_PMC(1);
+	sched.value[1] = ppc_read_counter(1);
+	sched.running = PPC_PMC(1);
 	resume(0);
 	EXPECT_EQ(model.pmc[1], 0U);
 
 	ppc_pause();
-	plan.running = PPC_PMCS(1, 2);
+	sched.running = PPC_PMCS(1, 2);
 	resume(0);
 	model_run(IN_USER, 2);
 	unschedule(events, 2);
@@ -423,7 +419,7 @@ TEST(throttled_pmc4_still_picks_the_l2_bank)
 	both = model.mmcr1;
 
 	ppc_pause();
-	plan.running = PPC_PMC(2);
+	sched.running = PPC_PMC(2);
 	resume(0);
 	run_in_every_state(events, 2);
 	EXPECT_EQ(model.mmcr1, both);
@@ -442,7 +438,7 @@ TEST(throttled_event_stops_marking_instructions)
 	EXPECT_TRUE(model.mmcra & 1);
 
 	ppc_pause();
-	plan.running = PPC_PMC(1);
+	sched.running = PPC_PMC(1);
 	resume(0);
 	EXPECT_FALSE(model.mmcra & 1);
 }

@@ -2,13 +2,13 @@
 /* The virtual counters, over a model of the hook, against plain tallies of the misses. */
 #include "lib/harness.h"
 
-#include "arch-ppc/swtlb-counters.h"
+#include "arch-ppc/swtlb/perf/counters.h"
 
 #define MISSES		300000U
 
 static struct swtlb_slot slots[SWTLB_SLOTS];
 static struct swtlb_counters counters;
-static struct xpmu_plan plan;
+static struct xpmu_schedule sched;
 
 /* The miss's number stands for its instruction. Returns whether it interrupts. */
 static bool miss(unsigned int slot, u32 number)
@@ -20,10 +20,10 @@ static bool miss(unsigned int slot, u32 number)
 
 static void load(unsigned int counter, unsigned int watched, u32 distance)
 {
-	plan.config[counter] = watched;
-	plan.value[counter] = -distance;
-	plan.running |= BIT(counter);
-	swtlb_program(&counters, &plan, BIT(counter), BIT(counter));
+	sched.config[counter] = watched;
+	sched.value[counter] = -distance;
+	sched.running |= BIT(counter);
+	swtlb_program(&counters, &sched, BIT(counter), BIT(counter));
 }
 
 static void start_one(unsigned int watched, u32 distance)
@@ -48,10 +48,10 @@ static unsigned int draw_watched(void)
 
 TEST(each_counter_overflows_on_its_very_miss)
 {
-	u32 left[XPMU_MAX_COUNTERS], overflows = 0;
+	u32 left[SWTLB_NR_COUNTERS], overflows = 0;
 
 	swtlb_reset(&counters, slots);
-	for (unsigned int i = 0; i < XPMU_MAX_COUNTERS; i++) {
+	for (unsigned int i = 0; i < SWTLB_NR_COUNTERS; i++) {
 		left[i] = 1 + draw(1000);
 		load(i, draw_watched(), left[i]);
 	}
@@ -63,12 +63,12 @@ TEST(each_counter_overflows_on_its_very_miss)
 						      number / 256 % SWTLB_SLOTS;
 		u32 due = 0;
 
-		for (unsigned int i = 0; i < XPMU_MAX_COUNTERS; i++)
-			if (plan.config[i] & BIT(slot) && !--left[i])
+		for (unsigned int i = 0; i < SWTLB_NR_COUNTERS; i++)
+			if (sched.config[i] & BIT(slot) && !--left[i])
 				due |= BIT(i);
 
 		if (!miss(slot, number)) {
-			unsigned int i = draw(XPMU_MAX_COUNTERS);
+			unsigned int i = draw(SWTLB_NR_COUNTERS);
 
 			ASSERT_EQ(due, 0U);
 			ASSERT_EQ(swtlb_read(&counters, i), -left[i]);
@@ -123,7 +123,7 @@ TEST(patience_lets_an_instruction_through_and_makes_up_no_miss)
 {
 	start_one(BIT(1), 1);
 	swtlb_pause(&counters);
-	counters.patience = 3;
+	counters.misses_to_skip = 3;
 	swtlb_resume(&counters);
 
 	for (u32 number = 0; number < 3; number++)

@@ -3,26 +3,21 @@
 #include "lib/harness.h"
 
 #include "arch-armv7/family.h"
-#include "core/map.h"
+#include "core/model/map.h"
 
 #define RAW(code, ...)	(&(struct perf_event_attr){ .type = PERF_TYPE_RAW, .config = (code), \
 						    __VA_ARGS__ })
 
-static struct xpmu_option options[XPMU_MAX_OPTIONS];
-static struct xpmu_request request;
+static struct xpmu_mapping mapping;
 static struct xpmu_reason reason;
 
 static int map(const struct xpmu_table *table, const struct perf_event_attr *attr)
 {
-	struct xpmu_unit unit;
-	struct xpmu_mapping mapping = {
-		.unit = &unit, .attr = attr, .request = &request, .reason = &reason,
-	};
+	static struct xpmu_caps caps;
 
-	xpmu_unit_init(&unit, table);
+	xpmu_caps_init(&caps, table);
 	xpmu_reason_clear(&reason);
-	xpmu_request_init(&request, attr, options);
-	return xpmu_map(&mapping);
+	return xpmu_map(&mapping, &caps, attr, NULL, false, &reason);
 }
 
 /*
@@ -51,8 +46,9 @@ TEST(each_identity_finds_its_table)
 		for (unsigned int i = 0; i < table->ids.nr; i++) {
 			const struct xpmu_id *id = &table->ids.item[i];
 
-			EXPECT_EQ(xpmu_table_by_id(table->family->backend, id->value), table);
-			EXPECT_EQ(xpmu_table_by_id(table->family->backend, id->value | ~id->mask),
+			EXPECT_EQ(xpmu_table_by_id(table->family->backend, id->value, 0), table);
+			EXPECT_EQ(xpmu_table_by_id(table->family->backend,
+						   id->value | ~id->mask, 0),
 				  table);
 		}
 	}
@@ -75,12 +71,12 @@ TEST(hyp_filter_is_set_only_where_there_is_one)
 
 TEST(midr_matches_any_revision_and_nothing_else)
 {
-	EXPECT_EQ(xpmu_table_by_id("armv7", 0x414fc0f3), xpmu_table_by_name("cortex-a15"));
-	EXPECT_EQ(xpmu_table_by_id("armv7", 0x413fc082), xpmu_table_by_name("cortex-a8"));
+	EXPECT_EQ(xpmu_table_by_id("armv7", 0x414fc0f3, 0), xpmu_table_by_name("cortex-a15"));
+	EXPECT_EQ(xpmu_table_by_id("armv7", 0x413fc082, 0), xpmu_table_by_name("cortex-a8"));
 	/* Another maker's part of the same number, and a part that nobody makes */
-	EXPECT_FALSE(xpmu_table_by_id("armv7", 0x514fc0f3));
-	EXPECT_FALSE(xpmu_table_by_id("armv7", 0x410fcff0));
-	EXPECT_FALSE(xpmu_table_by_id("other", 0x414fc0f3));
+	EXPECT_FALSE(xpmu_table_by_id("armv7", 0x514fc0f3, 0));
+	EXPECT_FALSE(xpmu_table_by_id("armv7", 0x410fcff0, 0));
+	EXPECT_FALSE(xpmu_table_by_id("other", 0x414fc0f3, 0));
 }
 
 TEST(cycles_leave_the_cycle_counter_only_if_0x11_exists)
@@ -89,16 +85,16 @@ TEST(cycles_leave_the_cycle_counter_only_if_0x11_exists)
 	struct xpmu_table table = *xpmu_table_by_name("cortex-a7");
 
 	ASSERT_EQ(map(&table, RAW(ARMV7_CCNT)), 0);
-	EXPECT_EQ(request.counters, 0x1fU);
+	EXPECT_EQ(mapping.constraint.counters, 0x1fUL);
 	ASSERT_EQ(map(&table, RAW(0x11)), 0);
-	EXPECT_EQ(request.counters, 0x1fU);
+	EXPECT_EQ(mapping.constraint.counters, 0x1fUL);
 
 	table.missing.item = missing;
 	table.missing.nr = 1;
 	ASSERT_EQ(map(&table, RAW(ARMV7_CCNT)), 0);
-	EXPECT_EQ(request.counters, 0x01U);
+	EXPECT_EQ(mapping.constraint.counters, 0x01UL);
 	ASSERT_EQ(map(&table, RAW(0x11)), 0);
-	EXPECT_EQ(request.counters, 0x1eU);
+	EXPECT_EQ(mapping.constraint.counters, 0x1eUL);
 }
 
 TEST(code_zero_can_be_mapped)
@@ -109,7 +105,7 @@ TEST(code_zero_can_be_mapped)
 	EXPECT_EQ(map(&table, &attr), -ENOENT);
 	table.generic[attr.config] = (struct xpmu_map_entry)XPMU_CODE(0);
 	ASSERT_EQ(map(&table, &attr), 0);
-	EXPECT_EQ(options[0].code, 0ULL);
+	EXPECT_EQ(mapping.options[0].code, 0ULL);
 }
 
 TEST(event_without_a_counter_is_refused)
@@ -140,6 +136,27 @@ TEST(long_reason_is_cut_visibly)
 
 	EXPECT_EQ(strlen(reason.text), XPMU_REASON_SIZE - 1UL);
 	EXPECT_STREQ(reason.text + XPMU_REASON_SIZE - 5, "5...");
+}
+
+/* The two kinds of core of a made-up CPU have the same identity. */
+TEST(core_type_picks_the_table)
+{
+	static const struct xpmu_id big_id[] = { { 0x90670, 0xffff0, .core_type = 0x40 } };
+	static const struct xpmu_id little_id[] = { { 0x90670, 0xffff0, .core_type = 0x20 } };
+	static const struct xpmu_family family = { .backend = "made-up" };
+	static const struct xpmu_table big = { "big", .family = &family, .ids = XPMU_LIST(big_id) };
+	static const struct xpmu_table little = {
+		"little", .family = &family, .ids = XPMU_LIST(little_id),
+	};
+	static struct xpmu_table_link links[] = { { &big }, { &little } };
+
+	xpmu_table_enlist(&links[0]);
+	xpmu_table_enlist(&links[1]);
+	EXPECT_EQ(xpmu_table_by_id("made-up", 0x90672, 0x40), &big);
+	EXPECT_EQ(xpmu_table_by_id("made-up", 0x90672, 0x20), &little);
+	EXPECT_FALSE(xpmu_table_by_id("made-up", 0x90672, 0));
+	/* Nor does a table for a CPU with one kind of core take a core of a CPU with two. */
+	EXPECT_FALSE(xpmu_table_by_id("armv7", 0x414fc0f3, 0x40));
 }
 
 TEST_HARNESS_MAIN

@@ -3,8 +3,7 @@
 #include <linux/debugfs.h>
 #include <linux/seq_file.h>
 
-#include "core/keep.h"
-#include "core/state.h"
+#include "core/perf/state.h"
 
 #ifdef CONFIG_ARM_PMU
 #include <linux/perf/arm_pmu.h>
@@ -15,10 +14,8 @@
 
 static int footprint_show(struct seq_file *seq, void *unused)
 {
-	seq_printf(seq, "xpmu_per_cpu=%zu\nstock_per_cpu=%zu\nxpmu_tables=%zu\n",
-		   sizeof(struct xpmu_cpu), STOCK_PER_CPU, xpmu_kept_bytes());
-	for (const struct xpmu_table_link *link = xpmu_tables; link; link = link->next)
-		seq_printf(seq, "table=%s\n", link->name);
+	seq_printf(seq, "xpmu_per_cpu=%zu\nstock_per_cpu=%zu\n", sizeof(struct xpmu_cpu),
+		   STOCK_PER_CPU);
 	return 0;
 }
 DEFINE_SHOW_ATTRIBUTE(footprint);

@@ -5,7 +5,7 @@
  */
 #include <linux/moduleparam.h>
 
-#include "core/state.h"
+#include "core/perf/state.h"
 
 static bool null;
 module_param(null, bool, 0444);
@@ -22,7 +22,7 @@ static int null_event_init(struct perf_event *event)
 		return -ENOENT;
 
 	if (event->group_leader != event &&
-	    event->group_leader->nr_siblings + 2 > hweight32(to_xpmu(event->pmu)->unit.counters))
+	    event->group_leader->nr_siblings + 2 > hweight_long(to_xpmu(event->pmu)->caps.counters))
 		return -EINVAL;
 	return 0;
 }
@@ -49,26 +49,57 @@ static void null_read(struct perf_event *event)
 {
 }
 
-void xpmu_null_setup(struct xpmu *xpmu)
+static void null_pmu_call(struct pmu *pmu)
 {
+}
+
+static void null_start_txn(struct pmu *pmu, unsigned int flags)
+{
+}
+
+static int null_commit_txn(struct pmu *pmu)
+{
+	return 0;
+}
+
+static int null_event_idx(struct perf_event *event)
+{
+	return 0;
+}
+
+static void __init make_null(struct xpmu *xpmu)
+{
+	struct pmu *pmu = &xpmu->pmu;
 	unsigned int cpu;
 
-	if (!null)
-		return;
-
 	for_each_cpu(cpu, &xpmu->cpus)
-		per_cpu(free_slots, cpu) = hweight32(xpmu->unit.counters);
+		per_cpu(free_slots, cpu) = hweight_long(xpmu->caps.counters);
 
-	xpmu->pmu = (struct pmu){
-		.parent		= xpmu->pmu.parent,
-		.attr_groups	= xpmu->pmu.attr_groups,
-		.capabilities	= xpmu->pmu.capabilities,
-		.event_init	= null_event_init,
-		.add		= null_add,
-		.del		= null_del,
-		.start		= null_start_or_stop,
-		.stop		= null_start_or_stop,
-		.read		= null_read,
-	};
+	pmu->event_init = null_event_init;
+	pmu->add = null_add;
+	pmu->del = null_del;
+	pmu->start = null_start_or_stop;
+	pmu->stop = null_start_or_stop;
+	pmu->read = null_read;
+	pmu->pmu_disable = null_pmu_call;
+	pmu->pmu_enable = null_pmu_call;
+	pmu->start_txn = null_start_txn;
+	pmu->commit_txn = null_commit_txn;
+	pmu->cancel_txn = null_pmu_call;
+	pmu->event_idx = null_event_idx;
+	pmu->event_mapped = NULL;
+	pmu->event_unmapped = NULL;
 	pr_info("xpmu: %s is a null PMU, and counts nothing\n", xpmu->name);
 }
+
+/* No event may be open by now, so the lockup detector must be off. */
+static int __init null_init(void)
+{
+	struct xpmu *xpmu;
+
+	if (null)
+		list_for_each_entry(xpmu, &xpmu_list_of_pmus, list)
+			make_null(xpmu);
+	return 0;
+}
+late_initcall(null_init);

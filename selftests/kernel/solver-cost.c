@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * xpmu.time_solver=1: for each table, look for the set of events that keeps the
- * solver longest, and log how long. It runs at boot, while all tables are there.
+ * solver longest, and log how long.
  */
 #include <linux/cleanup.h>
 #include <linux/mm.h>
@@ -9,11 +9,10 @@
 #include <linux/prandom.h>
 #include <linux/timekeeping.h>
 
-#include "core/check.h"
-#include "core/names.h"
-#include "core/solver.h"
+#include "core/diag/model/check.h"
+#include "core/model/solver.h"
 
-#define CLIMBS		6
+#define CLIMBS		12
 #define STEPS		300
 
 static bool time_solver;
@@ -22,20 +21,18 @@ MODULE_PARM_DESC(time_solver, "1 logs the longest search that it can find for ea
 
 struct member {
 	struct perf_event_attr attr;
-	struct xpmu_request request;
-	struct xpmu_option options[XPMU_MAX_OPTIONS];
+	struct xpmu_mapping mapping;
 };
 
 struct climb {
 	struct xpmu_check check;
-	struct xpmu_unit unit;
+	struct xpmu_caps caps;
 	struct rnd_state random;
-	struct xpmu_reason reason;
 	struct member members[XPMU_MAX_EVENTS + 1];
 	struct xpmu_problem problem;
 	struct xpmu_solver solver;
 	u64 longest;
-	unsigned long nodes;
+	unsigned long steps;
 };
 
 static u32 __init below(struct climb *climb, u32 limit)
@@ -46,8 +43,8 @@ static u32 __init below(struct climb *climb, u32 limit)
 /* A generic or named event, or one that a rule or a synonym is about. */
 static void __init draw_attr(struct climb *climb, struct perf_event_attr *attr)
 {
-	const struct xpmu_table *table = climb->unit.table;
-	u32 kind = below(climb, 4), nr_named = table->family->events.nr + table->events.nr;
+	const struct xpmu_table *table = climb->caps.table;
+	u32 kind = below(climb, 4), nr_named = xpmu_table_nr_events(table);
 
 	*attr = (struct perf_event_attr){ .type = PERF_TYPE_RAW };
 	if (kind == 0 && table->rules.nr) {
@@ -63,20 +60,27 @@ static void __init draw_attr(struct climb *climb, struct perf_event_attr *attr)
 	} else {
 		xpmu_generic_event(below(climb, XPMU_GENERIC_EVENTS), attr);
 	}
+
+	/* All of these make claims on some CPU. A draw that does not map is thrown away. */
+	if (!below(climb, 4))
+		attr->config ^= BIT_ULL(below(climb, 64));
+	if (!below(climb, 8))
+		attr->config1 = 1 + below(climb, 4);
+	if (!below(climb, 4))
+		attr->exclude_kernel = true;
+	if (!below(climb, 8))
+		attr->precise_ip = 1 + below(climb, XPMU_MOST_PRECISE);
+	if (!below(climb, 16)) {
+		attr->sample_type = PERF_SAMPLE_BRANCH_STACK;
+		attr->branch_sample_type = PERF_SAMPLE_BRANCH_USER | BIT(3 + below(climb, 4));
+	}
 }
 
 static void __init draw(struct climb *climb, struct member *member)
 {
-	struct xpmu_mapping mapping = {
-		.unit = &climb->unit, .attr = &member->attr, .per_task = true,
-		.request = &member->request, .reason = &climb->reason,
-	};
-
-	do {
+	do
 		draw_attr(climb, &member->attr);
-		xpmu_reason_clear(&climb->reason);
-		xpmu_request_init(&member->request, &member->attr, member->options);
-	} while (xpmu_map(&mapping));
+	while (xpmu_map(&member->mapping, &climb->caps, &member->attr, NULL, true, NULL));
 }
 
 static u64 __init time_search(struct climb *climb)
@@ -86,13 +90,13 @@ static u64 __init time_search(struct climb *climb)
 	guard(irqsave)();
 	before = ktime_get_ns();
 	began = ktime_get_ns();
-	xpmu_solve(&climb->solver, &climb->problem, xpmu_all_events(&climb->problem));
+	xpmu_solve(&climb->solver, &climb->problem);
 	took = ktime_get_ns() - began;
 	took -= min(took, began - before);
 
 	if (took > climb->longest) {
 		climb->longest = took;
-		climb->nodes = climb->solver.nodes;
+		climb->steps = climb->solver.steps;
 	}
 	return took;
 }
@@ -106,22 +110,22 @@ static void __init climb_once(struct climb *climb)
 
 	for (unsigned int i = 0; i < problem->nr_events; i++) {
 		draw(climb, &climb->members[i]);
-		problem->event[i] = &climb->members[i].request;
+		problem->event[i] = &climb->members[i].mapping.constraint;
 	}
 
 	for (unsigned int step = 0; step < STEPS; step++) {
-		struct xpmu_request **place = &problem->event[below(climb, problem->nr_events)];
-		struct member *old = container_of(*place, struct member, request);
+		struct xpmu_constraint **place = &problem->event[below(climb, problem->nr_events)];
+		struct member *old = container_of(*place, struct member, mapping.constraint);
 		u64 took;
 
 		draw(climb, spare);
-		*place = &spare->request;
+		*place = &spare->mapping.constraint;
 		took = time_search(climb);
 		if (took >= height) {
 			height = took;
 			spare = old;
 		} else {
-			*place = &old->request;
+			*place = &old->mapping.constraint;
 		}
 	}
 }
@@ -138,18 +142,20 @@ static void __init time_table(struct climb *climb, const struct xpmu_table *tabl
 	if (!xpmu_check_table(&climb->check))
 		return;
 
-	xpmu_unit_init(&climb->unit, table);
+	xpmu_caps_init(&climb->caps, table);
 	prandom_seed_state(&climb->random, 1);
 	climb->problem.resources = table->resources.item;
-	/* One too many, so that the search has to try everything. */
-	climb->problem.nr_events = min(hweight32(table->counters) + 1U, XPMU_MAX_COUNTERS + 0U);
 
+	/* One event too many is soon refused, so most climbs are for sets that might fit. */
 	for (unsigned int i = 0; i < CLIMBS; i++) {
+		int nr = hweight_long(table->counters) + 1 - i % 4;
+
+		climb->problem.nr_events = clamp(nr, 1, XPMU_MAX_COUNTERS);
 		climb_once(climb);
 		cond_resched();
 	}
-	pr_info("xpmu: solver: table=%s ns=%llu nodes=%lu bound=%llu\n", table->name,
-		climb->longest, climb->nodes, xpmu_search_bound(&climb->check));
+	pr_info("xpmu: solver: table=%s ns=%llu steps=%lu bound=%llu\n", table->name,
+		climb->longest, climb->steps, xpmu_search_bound(&climb->check));
 }
 
 static int __init time_tables(void)

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * A made-up CPU with every kind of constraint. Real ARM cores have next to none;
- * forced onto one, this runs the whole allocator under perf, with real counts.
+ * forced onto one, this runs the whole scheduler under perf, with real counts.
  */
 #include "arch-armv7/family.h"
-#include "core/map.h"
 #include "test-constraints.h"
 
 #define PMN(n)		BIT((n) + 1)
@@ -14,10 +13,18 @@ enum { MUX, POOL, GROUP, SERVICE };
 
 static int decode(struct xpmu_mapping *mapping, u64 code)
 {
+	static const struct xpmu_range narrow = {
+		.mask		= BIT_ULL(TEST_NARROW_BITS) - 1,
+		.top_bit	= BIT_ULL(TEST_NARROW_BITS - 1),
+		.max_period	= BIT_ULL(TEST_NARROW_BITS - 1) - 1,
+		.lowest		= 1 - BIT_ULL(TEST_NARROW_BITS - 1),
+	};
 	struct xpmu_option option = {
 		.code = code,
 		.config = armv7_event_type(&armv7_pmuv2, code & 0xff, mapping->excluded),
 		.counters = PMN(0) | PMN(1) | PMN(2) | PMN(3),
+		.range = code == TEST_NARROW ? &narrow : NULL,
+		.is_pair = code == TEST_PAIR,
 	};
 
 	return xpmu_offer(mapping, &option);
@@ -61,6 +68,7 @@ static const struct xpmu_rule rules[] = {
 	XPMU_ONLY_ON(TEST_AWAKE_ON_PMN0, EXACTLY, PMN(0)),
 	XPMU_ONLY_ON(TEST_ON_PMN01, EXACTLY, PMN(0) | PMN(1)),
 	XPMU_ONLY_ON(TEST_ON_PMN3, EXACTLY, PMN(3)),
+	XPMU_ONLY_ON(TEST_PAIR, EXACTLY, PMN(0) | PMN(2)),
 	XPMU_CLAIMS(TEST_CODE(0x10), 0xf1ff, MUX, 0),
 	XPMU_CLAIMS(TEST_CODE(0x11), 0xf1ff, MUX, 1),
 	XPMU_CLAIMS(TEST_POOLED, EXACTLY, POOL, 1),

@@ -26,7 +26,10 @@
 #define TEST_PROVIDER		TEST_CODE(0x41)
 #define TEST_UNDERSTUDY		TEST_CODE(0x42)	/* synonyms, of which the second provides */
 #define TEST_UNDERSTUDY_ON	TEST_CODE(0x43)
+#define TEST_PAIR		TEST_CODE(0x50)	/* takes PMN0 and PMN1, or PMN2 and PMN3 */
+#define TEST_NARROW		TEST_CODE(0x51)	/* uses only TEST_NARROW_BITS of its counter */
 
+#define TEST_NARROW_BITS	20
 #define TEST_MIN_PERIOD		1000
 
 #endif /* XPMU_TEST_CONSTRAINTS_H */

@@ -43,7 +43,7 @@ def runs(driver: str, any_arch: list[str]) -> Runs:
     add(Guest(ARMV7, "cortex-a9"), "meddling", [MEDDLING_WITHOUT_FLAGS])
     add(Guest(ARMV7, "cortex-a9", pmu=Pmu(no_irq=(0,))), "no-irq/meddling", ["meddling_test"])
     add(replace(a15, smp=4), "turns", ["turns_test"])
-    add(a15, "roster", ["roster_test"])
+    add(a15, "event-list", ["event_list_test"])
     for cpu in ARMV7.machines:
         add(Guest(ARMV7, cpu), "plan", ["plan_test"])
     add(replace(a15, append="xpmu.cpu=test-constraints"), "constraints",

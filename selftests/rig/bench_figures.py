@@ -15,7 +15,7 @@ from .targets import PPC32, Target
 BASELINE = TOP / "selftests/bench-baseline.json"
 DRIVERS = ("xpmu", "stock", "null")
 LEGEND = {"operations": "for each driver: instructions, register accesses, barriers",
-          "searches": "instructions, options tried, the bound on those",
+          "searches": "instructions, steps, the bound on those",
           "memory": "bytes: " + ", ".join(bench_sizes.HEADS).lower()}
 
 
@@ -28,18 +28,18 @@ class Figures:
     memory: dict[str, list[int]]
 
 
-def _longest_searches(target: Target) -> dict[str, list[int]]:
+def longest_searches(target: Target) -> dict[str, list[int]]:
     """What selftests/kernel/solver-cost.c finds."""
     _, result = capture(Guest(target, target.default_cpu, command="true",
                               append="xpmu.time_solver=1"))
-    found = re.findall(r"solver: table=(\S+) ns=(\d+) nodes=(\d+) bound=(\d+)", result.kernel_log)
+    found = re.findall(r"solver: table=(\S+) ns=(\d+) steps=(\d+) bound=(\d+)", result.kernel_log)
     if result.fault or not found:
         raise RigError(f"the solver was not timed on {target.name}:\n{result.report()}")
     return {name: list(map(int, numbers)) for name, *numbers in found}
 
 
 def measure(target: Target) -> Figures:
-    return Figures(compare(target), _longest_searches(target),
+    return Figures(compare(target), longest_searches(target),
                    {} if target is PPC32 else bench_sizes.measure(target))
 
 

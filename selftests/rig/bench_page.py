@@ -50,8 +50,7 @@ def tables(all_figures: dict[Target, Figures]) -> dict[str, str]:
                           [[target.default_cpu,
                             " / ".join(f"{added:z.1f}" for added in growth(figures.operations))]
                            for target, figures in items if "10/rotate" in figures.operations]),
-        "searches": _table(["Table", "Longest search: instructions", "Options tried",
-                            "Bound on those"],
+        "searches": _table(["Table", "Longest search: instructions", "Steps", "Bound on those"],
                            [[table, *map(_numbers, numbers)] for _, figures in items
                             for table, numbers in figures.searches.items()]),
         "memory": _table(["Target", "Driver", *bench_sizes.HEADS],

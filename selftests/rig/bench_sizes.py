@@ -2,11 +2,10 @@
 """The memory that each driver takes in the guest's kernel, in bytes."""
 import re
 from collections import Counter
-from pathlib import Path
 
-from . import cache, kernel
+from . import kernel
 from .guest import Guest, capture
-from .steps import RigError, run
+from .steps import RigError
 from .targets import Target
 
 HEADS = ["Code", "Data", "For each CPU", "Freed after boot"]
@@ -21,23 +20,15 @@ STOCK_OBJECTS = {
     "x86_64": [f"arch/x86/events/{name}.o" for name in (
         "core", "intel/core", "intel/ds", "intel/lbr", "amd/core")],
 }
-XPMU_OBJECTS = [f"drivers/perf/xpmu/{folder}/*.o" for folder in ("core", "arch-*", "events/*")]
+XPMU_OBJECTS = [f"drivers/perf/xpmu/{folder}/*.o" for folder in ("core", "arch-*", "events")]
 
 
-def _listings(target: Target) -> Path:
-    """A folder with each driver's sections, as `size` lists them."""
-    def fill(folder: Path) -> None:
-        with kernel.configured(target) as tree:
-            tree.make("vmlinux.a")
-            # The build folder may also hold objects of another checkout's.
-            linked = {tree.build / name for name in run(["ar", "t", "vmlinux.a"],
-                                                        cwd=tree.build).split()}
-            for driver, patterns in ("xpmu", XPMU_OBJECTS), ("stock", STOCK_OBJECTS[target.name]):
-                objects = {file for pattern in patterns for file in tree.build.glob(pattern)}
-                (folder / driver).write_text(run([f"{target.cross_compile}size", "-A",
-                                                  *sorted(objects & linked)]))
-
-    return cache.entry("sizes", cache.digest(kernel.images(target).name, Path(__file__)), fill)
+def of_objects(listing: str) -> list[int]:
+    """Add up what `size -A` has listed, in the order of HEADS."""
+    columns: Counter[int] = Counter()
+    for section, size in re.findall(r"^(\.\S+) +(\d+)", listing, re.MULTILINE):
+        columns[next((i for pattern, i in SECTIONS if re.match(pattern, section)), -1)] += int(size)
+    return [columns[i] for i in range(len(HEADS))]
 
 
 def footprint(target: Target) -> list[tuple[str, str]]:
@@ -53,12 +44,7 @@ def measure(target: Target) -> dict[str, list[int]]:
     """By driver, in the order of HEADS."""
     allocated = dict(footprint(target))
     sizes = {}
-    for driver in "xpmu", "stock":
-        columns = Counter({1: int(allocated.get(f"{driver}_tables", 0)),
-                           2: int(allocated[f"{driver}_per_cpu"])})
-        listing = (_listings(target) / driver).read_text()
-        for section, size in re.findall(r"^(\.\S+) +(\d+)", listing, re.MULTILINE):
-            column = next((i for pattern, i in SECTIONS if re.match(pattern, section)), -1)
-            columns[column] += int(size)
-        sizes[driver] = [columns[i] for i in range(len(HEADS))]
+    for driver, patterns in ("xpmu", XPMU_OBJECTS), ("stock", STOCK_OBJECTS[target.name]):
+        sizes[driver] = of_objects(kernel.listing(target, patterns, "size", "-A"))
+        sizes[driver][HEADS.index("For each CPU")] += int(allocated[f"{driver}_per_cpu"])
     return sizes

@@ -3,13 +3,16 @@
 from functools import partial
 
 from . import bench_page, kernel, programs, qemu, reuse
-from .bench_figures import BASELINE, recorded
+from .bench_figures import BASELINE, longest_searches, recorded
 from .bench_rows import TARGETS, Row, compare
 from .outcome import Outcome, judge
 from .suite import Suite, Suites, Tier
 from .targets import Target
 
 TOLERANCE = 1.1
+MOST_INSTRUCTIONS_IN_A_SEARCH = 30_000
+# No kernel boots with this table.
+PLAN_ONLY = "power4"
 
 
 def _watched(row: Row) -> dict[str, int]:
@@ -39,6 +42,10 @@ def against_baseline(rows: dict[str, Row], baseline: dict[str, Row]) -> list[Out
 def _measure(target: Target) -> list[Outcome]:
     by_name = compare(target)
     outcomes = against_baseline(by_name, recorded()[target].operations)
+    outcomes += [judge(f"the searches of {table} are short",
+                       0 < instructions <= MOST_INSTRUCTIONS_IN_A_SEARCH, f"{instructions}")
+                 for table, (instructions, _, _) in longest_searches(target).items()
+                 if table != PLAN_ONLY]
 
     # The clock goes on while the CPU sleeps, and the trace does not.
     awake = [row for name, row in by_name.items() if name != "none/idle"]

@@ -16,7 +16,8 @@ from .targets import ARMV6, ARMV7, PPC32, PPC64LE, X86_64, Target
 
 DRIVER = "drivers/perf/xpmu"
 # What a hooked header is compiled through
-USERS = {"include/linux/cpuhotplug.h": "kernel/cpu.c"}
+USERS = {"include/linux/cpuhotplug.h": "kernel/cpu.c",
+         "arch/x86/include/asm/perf_event.h": "arch/x86/events/core.c"}
 # With xpmu in too, these must have the instructions that they had.
 MISS_HANDLERS = ("DataTLBError", "InstructionTLBError", "finish_tlb_load", "finish_tlb_load_cont",
                  "tlb_write_entry", "DataStoreTLBMiss", "InstructionTLBMiss")

@@ -154,7 +154,7 @@ def _command_line(guest: Guest, work: Path, lean: bool) -> Command:
     """Each file that the guest's run depends on is in it as a Path."""
     machine = guest.target.machine(guest.cpu)
     root = initramfs.build(guest.target, guest.command, list(guest.files), work, lean)
-    images = guest.images or kernel.images(guest.target, guest.kdir, guest.debug)
+    images = guest.images or kernel.images(guest.target, guest.kdir, "debug" * guest.debug)
     # The console shows the kernel only if it dies; `init` prints its log at the end.
     parameters = [f"console={guest.target.console}", "loglevel=1", "oops=panic", "panic=-1",
                   "norandmaps", *machine.parameters,

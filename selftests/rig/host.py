@@ -20,7 +20,8 @@ def _library_sources() -> list[Path]:
     listed = run(["make", "-s", "-f", "tools/sources.mk", "--eval=list:; @echo $(XPMU_SOURCES)",
                   "list"], cwd=TOP)
     return [TOP / name for name in listed.split()] + inputs(
-        "Makefile", "tools", "core/*.h", "arch-*/*.h", "events", "selftests/kernel/test-*")
+        "Makefile", "tools", "core/*.h", "core/**/model", "arch-*/*.h", "arch-*/*/model",
+        "events", "selftests/kernel/test-*")
 
 
 def inputs(*patterns: str) -> list[Path]:

@@ -14,6 +14,7 @@ from .steps import JOBS, TOP, Command, RigError, run
 from .targets import TARGETS, Target
 
 TARBALL = Path("/usr/src/linux-source-6.12.tar.xz")
+DRIVER = "drivers/perf/xpmu"
 INSTALLER = TOP / "scripts/install-kernel.sh"
 CONFIGS = TOP / "selftests/rig/configs"
 FIXES = TOP / "selftests/rig/kernel-fixes"
@@ -24,7 +25,7 @@ HASTE = ("CFLAGS_KERNEL=$(if $(filter drivers/perf/xpmu%,$(obj)),,"
 UNWATCHED = tuple(f"{sanitizer}_SANITIZE_{name}.o=n" for sanitizer in ("KASAN", "UBSAN")
                   for name in ("kmemleak", "lockdep", "smp_processor_id", "spinlock_debug",
                                "stacktrace", "unwind_frame"))
-VARIABLES = {"": (HASTE,), "debug": (HASTE, *UNWATCHED), "lint": ()}
+VARIABLES = {"": (HASTE,), "debug": (HASTE, *UNWATCHED), "lint": (), "small": (HASTE,)}
 
 
 @dataclass(frozen=True)
@@ -204,9 +205,8 @@ def _images(target: Target, flavour: str) -> Path:
                                      *recipe(target, flavour)], build)
 
 
-def images(target: Target, kdir: Path | None = None, debug: bool = False) -> Path:
+def images(target: Target, kdir: Path | None = None, flavour: str = "") -> Path:
     """A folder with the kernel image and its device trees, which no later build changes."""
-    flavour = "debug" if debug else ""
     if not kdir:
         return _images(target, flavour)
 
@@ -221,3 +221,25 @@ def images(target: Target, kdir: Path | None = None, debug: bool = False) -> Pat
 
 def _copy_files(folder: Path, to: Path) -> None:
     shutil.copytree(folder, to, dirs_exist_ok=True)
+
+
+def listing(target: Target, patterns: list[str], tool: str, *options: str,
+            flavour: str = "") -> str:
+    """What one of binutils says of those objects of the kernel whose paths match."""
+    def fill(folder: Path) -> None:
+        with configured(target, flavour=flavour) as tree:
+            tree.make("vmlinux.a")
+            # The build folder may also hold objects of another checkout's.
+            objects = [name for name in run(["ar", "t", "vmlinux.a"], cwd=tree.build).split()
+                       if any(fnmatch(name, pattern) for pattern in patterns)]
+            (folder / "listing").write_text(run([target.cross_compile + tool, *options, *objects],
+                                                cwd=tree.build))
+
+    key = cache.digest(images(target, flavour=flavour).name, *patterns, tool, *options)
+    return (cache.entry("listing", key, fill) / "listing").read_text()
+
+
+def driver_listing(target: Target, tool: str, *options: str, flavour: str = "") -> str:
+    """The same for all of xpmu's, which it names from the top of this project."""
+    return listing(target, [f"{DRIVER}/*"], tool, *options,
+                   flavour=flavour).replace(f"{DRIVER}/", "")

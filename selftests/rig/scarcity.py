@@ -23,7 +23,7 @@ COUNT = "perf stat -x, -e {event} true 2>&1; cat /sys/bus/event_source/devices/*
 
 def _places(log: str) -> dict[tuple[str, ...], str]:
     """By xpmu's own frames: what Linux allocates for one call of ours counts once."""
-    ours = {name for file in [*TOP.glob("core/*.c"), *TOP.glob("arch-*/*.c")]
+    ours = {name for file in [*TOP.glob("core/**/*.c"), *TOP.glob("arch-*/**/*.c")]
             for name in re.findall(r"^\w.*?(\w+)\(", file.read_text(), re.MULTILINE)}
     places: dict[tuple[str, ...], str] = {}
     for number, stack in PLACE.findall(log):

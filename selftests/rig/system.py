@@ -17,9 +17,9 @@ from .targets import MAIN_TARGETS
 
 FOLDER = TOP / "selftests/system"
 # The first two are about the emulator, and the third compares costs. The others are about the make
-# targets, and boot the kernels that a user's own command would.
+# targets and the Kconfig options, and boot kernels of their own.
 NOT_ON_DEBUG_KERNELS = ("guest_arm_models", "guest_emulator", "guest_crowds", "guest_porting",
-                        "guest_run")
+                        "guest_run", "guest_kconfig")
 
 Cases = list[unittest.TestCase]
 

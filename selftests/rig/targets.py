@@ -52,10 +52,10 @@ class Target:
         return next(iter(self.machines))
 
 
-_ARM_SOURCES = ("arch-armv7/*", "events/arm/*", "selftests/kernel/arm-*",
+_ARM_SOURCES = ("arch-armv7/*", "events/arm/*", "selftests/kernel/arm/*",
                 "selftests/kernel/test-*")
-_POWERPC_SOURCES = ("arch-ppc/*", "events/ppc*", "selftests/kernel/ppc-*",
-                    "selftests/kernel/swtlb-*", "patches/*-powerpc-*")
+_POWERPC_SOURCES = ("arch-ppc/*", "events/ppc*", "selftests/kernel/ppc/*",
+                    "selftests/kernel/swtlb/*", "patches/*-powerpc-*")
 
 # QEMU's Raspberry Pi Zero has the BCM2835 of the Raspberry Pi 1.
 _RASPBERRY_PI = Machine("raspi0", max_cpus=1, dtb="broadcom/bcm2835-rpi-b.dtb",
@@ -158,7 +158,7 @@ X86_64 = Target(
     image="arch/x86/boot/bzImage",
     qemu="qemu-system-x86_64",
     console="ttyS0",
-    own_sources=("arch-x86/*", "events/x86/*", "selftests/kernel/x86-*", "patches/*-x86-*"),
+    own_sources=("arch-x86/*", "events/x86/*", "selftests/kernel/x86/*", "patches/*-x86-*"),
     machines={
         "westmere": _intel("Westmere", "westmere"),
         "nehalem": _intel("Nehalem", "nehalem"),

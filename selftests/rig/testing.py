@@ -37,7 +37,7 @@ def _builds(plain: Iterable[Target], debug: Iterable[Target]) -> list[scheduler.
         for target in plain:
             kernel.images(target)
         for target in debug:
-            kernel.images(target, debug=True)
+            kernel.images(target, flavour="debug")
 
     def the_rest() -> None:
         for target in [*plain, *debug]:

@@ -142,7 +142,8 @@ def _serve(listener: socket.socket, trace: Trace, work: Path) -> None:
 
 def record(guest: Guest) -> tuple[str, Result, Trace]:
     """Run the guest's command. getsid() begins a window, and getpriority() ends it."""
-    trace = Trace(Symbols(kernel.images(guest.target, guest.kdir, guest.debug) / "System.map"))
+    trace = Trace(Symbols(kernel.images(guest.target, guest.kdir, "debug" * guest.debug) /
+                          "System.map"))
 
     with tempfile.TemporaryDirectory(prefix="xpmu-") as work, \
             socket.socket(socket.AF_UNIX) as listener, ThreadPoolExecutor(1) as beside:

@@ -20,7 +20,7 @@ SPELLINGS = ("cpu-cycles:u, Instructions:k ,R0X1D:h,0x11:uk,l1d-read-miss,L2-wri
 
 
 def register_dump(registers):
-    """What selftests/kernel/arm-registers.c shows for these values."""
+    """What selftests/kernel/arm/registers.c shows for these values."""
     started = int(registers["PMCNTENSET"], 16)
     return "".join(
         f"{n} {registers.get('PMCCFILTR' if n == 31 else f'PMEVTYPER{n}', '0x0')}\n"

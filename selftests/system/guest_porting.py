@@ -39,15 +39,6 @@ class Porting(unittest.TestCase):
         shutil.copy(EXAMPLES / "cortex-a12.c", self.clone / "events/arm")
         self.shell("cp -r examples/new-family/*/ . && cat examples/new-family/Kbuild >>Kbuild")
 
-    def add_a_table_with_a_variable(self):
-        """That points at its strings, so they must not become init data."""
-        table = (EXAMPLES / "cortex-a12.c").read_text()
-        for old, new in (("const struct xpmu_named_event", "struct xpmu_named_event"),
-                         ('"cortex-a12"', '"my-a12"'), ("0xc0d", "0xcfd")):
-            self.assertIn(old, table)
-            table = table.replace(old, new)
-        (self.clone / "events/arm/my-a12.c").write_text(table)
-
     def ask_offline(self):
         self.shell(f"make {JOBS} CFLAGS=-Werror build/xpmu")
         self.assertEqual(self.shell(f"build/xpmu check {NAME} cortex-a12 acme-1").count(": ok;"), 3)
@@ -61,12 +52,6 @@ class Porting(unittest.TestCase):
         said = self.boot("cat /sys/bus/event_source/devices/armv8*/caps/xpmu_table\n"
                          "perf stat -x, -e inst_retired:u workload", f"APPEND=xpmu.cpu={NAME}")
         self.assertRegex(said, rf"^{NAME}\n400\d{{6}},,inst_retired")
-
-    def boot_the_table_with_a_variable(self):
-        said = self.boot("cat /sys/bus/event_source/devices/armv7*/caps/xpmu_table\n"
-                         "perf stat -x, -e armv7_cortex_a12/l1d_cache_wr/ true",
-                         "APPEND=xpmu.cpu=my-a12")
-        self.assertRegex(said, r"^my-a12\n0,,armv7_cortex_a12/l1d_cache_wr/")
 
     def boot_the_examples(self):
         said = self.boot("perf stat -x, -e '{acme/ticks/,acme/slow_ticks/}' workload\n"
@@ -85,7 +70,6 @@ class Porting(unittest.TestCase):
         work = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.clone = shutil.copytree(TOP, work / "xpmu",
                                      ignore=shutil.ignore_patterns(".git", "build"))
-        for step in (self.import_a_table, self.add_the_examples, self.add_a_table_with_a_variable,
-                     self.ask_offline, self.boot_the_imported_table,
-                     self.boot_the_table_with_a_variable, self.boot_the_examples):
+        for step in (self.import_a_table, self.add_the_examples, self.ask_offline,
+                     self.boot_the_imported_table, self.boot_the_examples):
             step()

@@ -367,7 +367,7 @@ class Machine(Why):
         self.assert_report("  ref-cycles, node-loads, node-stores: refused with ENOENT: "
                            "config: cortex-a15 has no such event  [pid N, N s ago]")
 
-    def test_roster_shows_only_that_others_hold_a_counter(self):
+    def test_list_shows_only_that_others_hold_a_counter(self):
         """perf stat -a -e cycles:D,r8 su user -c 'cat /proc/driver/xpmu_events'"""
         self.assertRegex(self.said, r"^id=\d+ group=\d+ pmu=armv7_cortex_a15 cpu=0 task=0 "
                                     r"counter=0 type=0 config=0x0 .* pinned=1 exclusive=0\n$")

@@ -21,7 +21,7 @@ def midr_of(data):
 
 
 def table_events(source):
-    family = (TOP / "arch-armv7/family.c").read_text()
+    family = (TOP / "events/arm/v7/family.c").read_text()
     if "armv7_pmuv1" in source:
         family = family.partition("/* PMUv2 */")[0]
     missing = re.search(r"missing\[\] = \{(.*)\}", source)
@@ -59,7 +59,7 @@ class ArmData(unittest.TestCase):
 
     def test_arm11(self):
         """Arm's lists have the ARM1156's own events too, and no names; they lack cycles."""
-        family = (TOP / "arch-armv7/family-armv6.c").read_text()
+        family = (TOP / "events/arm/v6/family.c").read_text()
         arm1156s = {0x13, 0x14, *range(0x30, 0x39)}
         for cpu, file, others in (("arm1176", "arm1176jzf-s", arm1156s),
                                   ("arm1136", "arm1136jf-s", arm1156s | {0x23, 0x24, 0x25, 0x26})):

@@ -225,7 +225,7 @@ class Backporting(unittest.TestCase):
 
     def test_listed_interfaces_are_in_use(self):
         listed = re.findall(r"`(\w+)`", self.page.partition("### Kernel interfaces")[2])
-        files = [TOP / "Kbuild", *TOP.glob("core/*"), *TOP.glob("arch-*/*")]
+        files = [TOP / "Kbuild", *TOP.glob("core/**/*.[ch]"), *TOP.glob("arch-*/**/*.[chS]")]
         used = {word for file in files for word in re.findall(r"\w+", file.read_text())}
         self.assertGreater(len(listed), 60)
         self.assertEqual(set(listed) - used, set())

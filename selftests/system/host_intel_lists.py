@@ -12,7 +12,7 @@ from .builds import c_programs
 from .command import CommandTest
 
 # The programs of selftests/host are linked with the register models, and so with the backends.
-INPUTS = ["library", "selftests/host", "arch-*/*counters.c"]
+INPUTS = ["library", "selftests/host", "arch-*/*/perf/counters.c"]
 
 # What these tables must cover. Any other is compared with the lists for its models.
 LISTS = {

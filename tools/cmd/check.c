@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "core/check.h"
+#include "core/diag/model/check.h"
 #include "command.h"
 
 static void print_fault(struct xpmu_check *check __always_unused, const char *fault)
@@ -11,7 +11,7 @@ static bool check_table(const struct xpmu_table *table)
 {
 	struct xpmu_check check = { .table = table, .report = print_fault };
 
-	if (!xpmu_check_table(&check))
+	if (!xpmu_check_for_kernel(&check))
 		return false;
 
 	printf("%s: ok; worst-case search bound %llu steps\n", table->name,
@@ -43,8 +43,9 @@ const struct command check_command = {
 	.summary = "look for faults in tables",
 	.help = "Look for faults in the named tables, or in all: duplicate names, codes outside\n"
 		"the format, events that fit no counter, map entries with no event, clashing CPU\n"
-		"identities, and rules that make no sense. The kernel refuses a faulty table in\n"
-		"the same words. If there is one, the exit status is 1.\n\n"
+		"identities, rules that make no sense, and searches that could take too long. The\n"
+		"kernel refuses a faulty table in the same words. If there is one, the exit status\n"
+		"is 1.\n\n"
 		"For a sound table, print the most steps that one search for a placement can take.\n",
 	.run = run,
 };

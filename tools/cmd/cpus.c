@@ -5,11 +5,11 @@
 
 static void describe(const struct xpmu_model *model, const struct xpmu_model *running)
 {
-	const struct xpmu_table *table = model->unit.table;
+	const struct xpmu_table *table = model->caps.table;
 
 	printf("%2u counters  %3u events  PMU %s%s\n", hweight32(table->counters),
 	       model->nr_listed - model->nr_generic, table->pmu_name,
-	       running && running->unit.table == table ? "  (running)" : "");
+	       running && running->caps.table == table ? "  (running)" : "");
 }
 
 static enum status run(int argc, char **argv)

@@ -19,7 +19,7 @@ struct widths {
 static void print_event(const struct xpmu_model *model, const struct xpmu_event_info *event,
 			struct widths widths)
 {
-	const struct xpmu_named_event *named = xpmu_table_event(model->unit.table, event->code);
+	const struct xpmu_named_event *named = xpmu_table_event(model->caps.table, event->code);
 
 	printf("%-*s  0x%-*llx  %s", widths.name, event->name, widths.code,
 	       (u64)event->code, event->counter);

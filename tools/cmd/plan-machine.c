@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdlib.h>
 
-#include "driver.h"
+#include "tools/why/driver.h"
 #include "plan.h"
 
 static __printf(2, 3) void note(struct plan_report *report, const char *format, ...)
@@ -30,13 +30,13 @@ static bool hold_alike(const struct open_event *a, const struct open_event *b)
 
 /* One note for all the CPUs on which the likes of @first hold a counter. */
 static void note_holder(struct plan_report *report, const struct xpmu_pmu *pmu,
-			const struct roster *roster, const struct open_event *first)
+			const struct event_list *list, const struct open_event *first)
 {
-	const struct xpmu_table *table = report->model->unit.table;
+	const struct xpmu_table *table = report->model->caps.table;
 	struct xpmu_reason name = {};
 	unsigned int nr_cpus = 0;
 
-	for (const struct open_event *event = roster->item; event < end_of(roster); event++) {
+	for (const struct open_event *event = list->item; event < end_of(list); event++) {
 		if (!is_holder(event, pmu) || !hold_alike(event, first))
 			continue;
 		if (event < first)
@@ -55,7 +55,7 @@ static void note_holder(struct plan_report *report, const struct xpmu_pmu *pmu,
 }
 
 static bool note_if_starved(struct plan_report *report, const struct xpmu_pmu *pmu,
-			    const struct roster *roster, unsigned int number, int cpu)
+			    const struct event_list *list, unsigned int number, int cpu)
 {
 	const struct xpmu_pass *pass = report->answer->passes[number];
 	const struct perf_event_attr *attrs[XPMU_LIST_LIMIT];
@@ -64,7 +64,7 @@ static bool note_if_starved(struct plan_report *report, const struct xpmu_pmu *p
 	unsigned int nr = 0, nr_own = 0;
 	bool starved;
 
-	for (const struct open_event *event = roster->item; event < end_of(roster); event++)
+	for (const struct open_event *event = list->item; event < end_of(list); event++)
 		if (is_holder(event, pmu) && event->cpu == cpu && nr < XPMU_MAX_COUNTERS)
 			attrs[nr++] = &event->attr;
 	if (!nr)
@@ -90,7 +90,7 @@ void note_machine(struct plan_report *report)
 {
 	const struct xpmu_pmu *pmu = NULL;
 	struct xpmu_machine machine;
-	struct roster roster = {};
+	struct event_list list = {};
 
 	xpmu_read_machine(&machine);
 	for (unsigned int i = 0; i < machine.nr_pmus; i++)
@@ -103,17 +103,17 @@ void note_machine(struct plan_report *report)
 	}
 	if (!pmu->everywhere)
 		note(report, "only CPUs %s have this PMU", pmu->cpu_list);
-	if (!read_roster(&roster))
-		note(report, "pinned events are not known: %s: %s", ROSTER_FILE, strerror(errno));
+	if (!read_event_list(&list))
+		note(report, "pinned events are not known: %s: %s", EVENTS_FILE, strerror(errno));
 
-	for (const struct open_event *event = roster.item; event < end_of(&roster); event++)
+	for (const struct open_event *event = list.item; event < end_of(&list); event++)
 		if (is_holder(event, pmu))
-			note_holder(report, pmu, &roster, event);
+			note_holder(report, pmu, &list, event);
 
 	for (unsigned int pass = 0; pass < report->answer->nr_passes; pass++)
 		for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
 			if (CPU_ISSET(cpu, &pmu->cpus) &&
-			    note_if_starved(report, pmu, &roster, pass, cpu))
+			    note_if_starved(report, pmu, &list, pass, cpu))
 				break;
-	free(roster.item);
+	free(list.item);
 }

@@ -26,7 +26,7 @@ static bool is_in_earlier_pass(const struct xpmu_answer *answer, unsigned int pa
 static void say_remarks(struct xpmu_reason *text, const struct plan_report *report,
 			unsigned int pass, const struct xpmu_event_info *event)
 {
-	const struct xpmu_table *table = report->model->unit.table;
+	const struct xpmu_table *table = report->model->caps.table;
 	const struct xpmu_named_event *named = xpmu_table_event(table, event->code);
 
 	if (named && event->attr->type != PERF_TYPE_SOFTWARE && !strstr(event->name, named->name))

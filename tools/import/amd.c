@@ -73,7 +73,6 @@ static void fill(struct draft *draft)
 		.family		= &xpmu_amd_core,
 		.counters	= AMD_COUNTERS(0, AMD_NR_COUNTERS - 1),
 		.more_events	= true,
-		.resources	= XPMU_LIST(xpmu_amd_pairs),
 		.detail		= &model,
 	};
 	draft->header = "arch-x86/amd.h";
@@ -105,7 +104,6 @@ static void write_fields(const struct draft *draft)
 	write_field(draft, "pmu_name", "\"%s\"", draft->table.pmu_name);
 	write_field(draft, "family", "&xpmu_amd_core");
 	write_field(draft, "counters", "AMD_COUNTERS(0, %d)", AMD_NR_COUNTERS - 1);
-	write_field(draft, "resources", "XPMU_LIST(xpmu_amd_pairs)");
 	write_field(draft, "detail", "&model");
 	write_field(draft, "more_events", "true");
 }

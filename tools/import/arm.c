@@ -293,10 +293,10 @@ static void count_counters(struct draft *draft)
 		import_note(draft->im, NULL,
 			    ".counters is a guess, for xpmu plan; the driver asks the core");
 	nr = nr ?: arm->version > 7 ? 6 : 4;
-	if (nr >= XPMU_MAX_COUNTERS) {
+	if (nr > ARMV7_MAX_EVENT_COUNTERS) {
 		import_note(draft->im, NULL, ".counters: xpmu can use %d of the %llu",
-			    XPMU_MAX_COUNTERS - 1, nr);
-		nr = XPMU_MAX_COUNTERS - 1;
+			    ARMV7_MAX_EVENT_COUNTERS, nr);
+		nr = ARMV7_MAX_EVENT_COUNTERS;
 	}
 	draft->table.counters = arm->version == 6 ? ARMV6_COUNTERS : ARMV7_COUNTERS(nr);
 }

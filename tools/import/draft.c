@@ -3,8 +3,8 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
-#include "core/check.h"
-#include "core/names.h"
+#include "core/diag/model/check.h"
+#include "core/model/reason.h"
 #include "draft.h"
 
 #define LONGEST_TABLE_NAME	32
@@ -197,7 +197,7 @@ static bool is_worth_a_row(struct draft *draft, const struct event *event)
 		.type = PERF_TYPE_RAW, .config = row->code, .config1 = row->config1,
 	};
 	struct xpmu_model model = {};
-	struct xpmu_mapped mapped;
+	struct xpmu_mapping mapped;
 	struct xpmu_reason reason;
 
 	if (common && common->code != row->code)
@@ -206,7 +206,7 @@ static bool is_worth_a_row(struct draft *draft, const struct event *event)
 	if (common)
 		return false;
 
-	xpmu_unit_init(&model.unit, &draft->table);
+	xpmu_caps_init(&model.caps, &draft->table);
 	if (!xpmu_model_map(&model, &attr, true, &mapped, &reason) &&
 	    !xpmu_model_map(&model, &attr, false, &mapped, &reason))
 		return true;

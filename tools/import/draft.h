@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The table being made. It is a real one, so that the driver's own mapper and checker can
- * judge it before it is written. No text of the input gets into it but names, once checked.
+ * check it before it is written. No text of the input gets into it but names, once checked.
  */
 #ifndef XPMU_IMPORT_DRAFT_H
 #define XPMU_IMPORT_DRAFT_H

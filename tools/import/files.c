@@ -165,14 +165,3 @@ void import_read_paths(struct import *im, void *paths)
 	for (size_t i = 0; i < im->inputs.nr; i++)
 		read_surroundings(im, im->inputs.item[i]);
 }
-
-const char *import_path_part(struct import *im, const char *path, unsigned int up)
-{
-	char *copy = import_format(im, "/%s", path), *slash = strrchr(copy, '/');
-
-	for (; up && slash != copy; up--) {
-		*slash = '\0';
-		slash = strrchr(copy, '/');
-	}
-	return up ? "" : slash + 1;
-}

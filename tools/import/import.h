@@ -82,13 +82,13 @@ struct import {
 };
 
 /*
- * Have @read supply the input, and make the table. @im is zeroed but for its name.
+ * run.c: have @read supply the input, and make the table. @im is zeroed but for its name.
  * Either way, import_free() must follow.
  */
 bool import_run(struct import *im, void (*read)(struct import *im, void *data), void *data);
 void import_free(struct import *im);
 
-/* @place may be NULL. Control characters do not reach the terminal. */
+/* support.c: @place may be NULL. Control characters do not reach the terminal. */
 __printf(3, 4)
 void import_note(struct import *im, const struct place *place, const char *format, ...);
 __attribute__((__noreturn__)) __printf(3, 4)
@@ -99,9 +99,6 @@ __printf(2, 3) char *import_format(struct import *im, const char *format, ...);
 
 /* A copy of @length bytes, less the blanks around them. */
 char *import_trim(struct import *im, const char *text, size_t length);
-
-/* The first event whose @key starts with @prefix, or NULL. */
-const struct record *import_first_with(struct import *im, const char *key, const char *prefix);
 
 /* files.c: read a NULL-terminated array of paths, and what lies beside them in their tree. */
 void import_read_paths(struct import *im, void *paths);
@@ -114,6 +111,9 @@ void import_read_json(struct import *im, const char *file, const char *text, siz
 const char *record_text(struct import *im, const struct record *record, const char *key);
 /* This fails instead. */
 const char *record_require(struct import *im, const struct record *record, const char *key);
+
+/* The first event whose @key starts with @prefix, or NULL. */
+const struct record *import_first_with(struct import *im, const char *key, const char *prefix);
 
 /* How the vendor writes a key's numbers. Either kind may be given with 0x. */
 enum radix { DECIMAL, HEX };
@@ -136,8 +136,5 @@ const struct map_row *mapfile_find_ours(struct import *im);
 
 /* Whether the first row that matches @id, or else @short_id, is ours. That is perf's rule. */
 bool mapfile_gives_us(struct import *im, const char *id, const char *short_id);
-
-/* An input's last component, or with @up 1 the one before. */
-const char *import_path_part(struct import *im, const char *path, unsigned int up);
 
 #endif /* XPMU_IMPORT_H */

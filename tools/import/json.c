@@ -241,3 +241,14 @@ u64 record_number(struct import *im, const struct record *record, const char *ke
 	record_numbers(im, record, key, radix, max, &number, 1);
 	return number;
 }
+
+const struct record *import_first_with(struct import *im, const char *key, const char *prefix)
+{
+	for (size_t i = 0; i < im->events.nr; i++) {
+		const char *text = record_text(im, &im->events.item[i], key);
+
+		if (text && !strncmp(text, prefix, strlen(prefix)))
+			return &im->events.item[i];
+	}
+	return NULL;
+}

@@ -51,9 +51,21 @@ void import_read_mapfile(struct import *im, const char *file, const char *text, 
 			    "no line has the form PATTERN,VERSION,LIST,core");
 }
 
+/* A path's last component, or with @up 1 the one before. */
+static const char *path_part(struct import *im, const char *path, unsigned int up)
+{
+	char *copy = import_format(im, "/%s", path), *slash = strrchr(copy, '/');
+
+	for (; up && slash != copy; up--) {
+		*slash = '\0';
+		slash = strrchr(copy, '/');
+	}
+	return up ? "" : slash + 1;
+}
+
 const char *mapfile_list_name(struct import *im, const char *path, unsigned int up)
 {
-	const char *name = import_path_part(im, path, up);
+	const char *name = path_part(im, path, up);
 	const char *end = strcasestr(name, "_core") ?: strcasestr(name, ".json");
 
 	return end ? import_trim(im, name, end - name) : name;

@@ -218,7 +218,7 @@ void draft_write(struct draft *draft)
 	if (draft->ids.nr)
 		write_field(draft, "ids", "XPMU_LIST(ids)");
 	if (has_perfs)
-		write_field(draft, "perf_events", "XPMU_LIST(perf_events)");
+		write_field(draft, "perf_events", "XPMU_LIST_ON_HOST(perf_events)");
 	if (has_own)
 		write_field(draft, "events", "XPMU_LIST(events)");
 	draft->vendor->write_fields(draft);

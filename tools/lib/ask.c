@@ -53,7 +53,7 @@ static struct xpmu_answer *ask(const struct xpmu_model *model, const struct xpmu
 
 	question->model = model;
 	question->per_task = !(flags & XPMU_SYSTEM_WIDE);
-	question->fitter.table = model->unit.table;
+	question->fitter.table = model->caps.table;
 	question->nr_entries = nr;
 	question->most_entries = most;
 	for (unsigned int i = 0; i < nr; i++) {

@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <search.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
 #include "fit.h"
 
-/* Enough for every subset of XPMU_MAX_EVENTS events; under a second. */
+/* Enough for every subset of 17 events; under a second. */
 #define CONFLICT_EFFORT	4000000
+/* Enough for every subset of 16 events. Only events that need each other make so many dead ends. */
+#define MOST_SUBSETS	BIT(16)
 
 bool xpmu_set_join(struct xpmu_set *set, const struct xpmu_set *more)
 {
@@ -16,9 +20,9 @@ bool xpmu_set_join(struct xpmu_set *set, const struct xpmu_set *more)
 	return true;
 }
 
-static u32 services(const struct xpmu_set *set, bool needed)
+static unsigned long services(const struct xpmu_set *set, bool needed)
 {
-	u32 all = 0;
+	unsigned long all = 0;
 
 	for (unsigned int i = 0; i < set->nr; i++) {
 		for (unsigned int k = 0; k < set->event[i]->nr_options; k++) {
@@ -30,31 +34,28 @@ static u32 services(const struct xpmu_set *set, bool needed)
 	return all;
 }
 
-u32 xpmu_set_needs(const struct xpmu_set *set)
+unsigned long xpmu_set_needs(const struct xpmu_set *set)
 {
 	return services(set, true);
 }
 
-u32 xpmu_set_provides(const struct xpmu_set *set)
+unsigned long xpmu_set_provides(const struct xpmu_set *set)
 {
 	return services(set, false);
 }
 
-static void pose(struct xpmu_fitter *fitter, struct xpmu_request *const *events, unsigned int nr)
+static void pose(struct xpmu_fitter *fitter, struct xpmu_constraint *const *events, unsigned int nr)
 {
-	fitter->problem = (struct xpmu_problem){
-		.resources = fitter->table->resources.item,
-		.nr_events = nr,
-	};
+	xpmu_problem_init(&fitter->problem, fitter->table->resources.item, NULL);
 	for (unsigned int i = 0; i < nr; i++)
-		fitter->problem.event[i] = events[i];
+		fitter->problem.event[fitter->problem.nr_events++] = events[i];
 }
 
-static bool solve(struct xpmu_fitter *fitter, u32 events)
+static bool solve(struct xpmu_fitter *fitter)
 {
-	bool solved = xpmu_solve(&fitter->solver, &fitter->problem, events);
+	bool solved = xpmu_solve(&fitter->solver, &fitter->problem);
 
-	fitter->effort += fitter->solver.nodes + 1;
+	fitter->effort += fitter->solver.steps + 1;
 	return solved;
 }
 
@@ -62,51 +63,87 @@ bool xpmu_has_room(struct xpmu_fitter *fitter, const struct xpmu_set *set)
 {
 	pose(fitter, set->event, set->nr);
 	fitter->problem.ignored = xpmu_set_needs(set);
-	return solve(fitter, xpmu_all_events(&fitter->problem));
+	return solve(fitter);
+}
+
+/**
+ * struct ordering - the search for an order in which a set's events can be opened
+ * @set: the events
+ * @order: those that have been opened so far
+ * @dead_ends: a tsearch() tree of the subsets with which no order begins
+ * @tries: how many more subsets may be tried
+ */
+struct ordering {
+	const struct xpmu_set *set;
+	struct xpmu_set order;
+	void *dead_ends;
+	unsigned long tries;
+};
+
+static int by_subset(const void *a, const void *b)
+{
+	unsigned long one = *(const unsigned long *)a, other = *(const unsigned long *)b;
+
+	return (one > other) - (one < other);
+}
+
+/* Without memory for this, the subset is merely tried again. */
+static void note_dead_end(struct ordering *ordering, unsigned long subset)
+{
+	unsigned long *kept = malloc(sizeof(*kept));
+
+	if (!kept)
+		return;
+
+	*kept = subset;
+	if (!tsearch(kept, &ordering->dead_ends, by_subset))
+		free(kept);
 }
 
 /* The kernel checks a group as each member is opened, the first too. */
-static bool extend_order(struct xpmu_fitter *fitter, u32 opened, struct xpmu_set *order)
+static bool extend_order(struct xpmu_fitter *fitter, struct ordering *ordering,
+			 unsigned long opened)
 {
-	u32 rest = xpmu_all_events(&fitter->problem) & ~opened;
+	struct xpmu_set *order = &ordering->order;
 
-	if (!rest)
-		return true;
+	for (unsigned int next = 0; next < ordering->set->nr && ordering->tries; next++) {
+		unsigned long then = opened | BIT(next);
 
-	while (rest) {
-		unsigned int next = xpmu_pop_bit(&rest);
-		u32 then = opened | BIT(next);
-
-		if (fitter->dead_ends[then / 8] & BIT(then % 8))
+		if (then == opened || tfind(&then, &ordering->dead_ends, by_subset))
 			continue;
 
-		order->event[hweight32(opened)] = fitter->problem.event[next];
-		if (solve(fitter, then) && extend_order(fitter, then, order))
+		ordering->tries--;
+		order->event[order->nr++] = ordering->set->event[next];
+		pose(fitter, order->event, order->nr);
+		if (solve(fitter) && extend_order(fitter, ordering, then))
 			return true;
-		fitter->dead_ends[then / 8] |= BIT(then % 8);
+		order->nr--;
+		note_dead_end(ordering, then);
 	}
-	return false;
+	return order->nr == ordering->set->nr;
 }
 
 bool xpmu_arrange(struct xpmu_fitter *fitter, struct xpmu_set *set)
 {
-	struct xpmu_set order = { .nr = set->nr };
+	struct ordering ordering;
+	bool found;
 
 	pose(fitter, set->event, set->nr);
-	if (!solve(fitter, xpmu_all_events(&fitter->problem)))
+	if (!solve(fitter))
 		return false;
 	if (!xpmu_set_needs(set))
 		return true;
 
-	memset(fitter->dead_ends, 0, (BIT(set->nr) + 7) / 8);
-	if (!extend_order(fitter, 0, &order))
-		return false;
-	*set = order;
-	return true;
+	ordering = (struct ordering){ .set = set, .tries = MOST_SUBSETS };
+	found = extend_order(fitter, &ordering, 0);
+	tdestroy(ordering.dead_ends, free);
+	if (found)
+		*set = ordering.order;
+	return found;
 }
 
 /* Fill @subset up to @size from @events, in each way, until it has no room. */
-static bool find_cramped(struct xpmu_fitter *fitter, struct xpmu_request *const *events,
+static bool find_cramped(struct xpmu_fitter *fitter, struct xpmu_constraint *const *events,
 			 unsigned int nr, struct xpmu_set *subset, unsigned int size)
 {
 	if (subset->nr == size)
@@ -125,26 +162,26 @@ static bool find_cramped(struct xpmu_fitter *fitter, struct xpmu_request *const 
 }
 
 /* The kernel is content with a conflict that has no event to spare; a smaller may be beside it. */
-struct xpmu_conflict xpmu_smallest_conflict(struct xpmu_fitter *fitter,
-					    struct xpmu_request *const *events, unsigned int nr)
+bool xpmu_smallest_conflict(struct xpmu_fitter *fitter, struct xpmu_constraint *const *events,
+			    unsigned int nr)
 {
-	unsigned int posed = MIN(nr, XPMU_MAX_EVENTS);
-	struct xpmu_conflict conflict = {};
 	struct xpmu_set subset = {};
+	struct xpmu_problem first;
 
-	pose(fitter, events, posed);
-	if (solve(fitter, xpmu_all_events(&fitter->problem)))
-		return conflict;
-	conflict = xpmu_find_conflict(&fitter->solver, &fitter->problem);
+	pose(fitter, events, MIN(nr, XPMU_MAX_EVENTS));
+	if (solve(fitter))
+		return false;
+	fitter->blamed = xpmu_find_conflict(&fitter->solver, &fitter->problem);
+	first = fitter->problem;
 
 	fitter->effort = 0;
-	for (unsigned int size = 2; size < hweight32(conflict.events); size++) {
+	for (unsigned int size = 2; size < first.nr_events; size++) {
 		if (find_cramped(fitter, events, nr, &subset, size)) {
-			pose(fitter, subset.event, size);
-			return xpmu_find_conflict(&fitter->solver, &fitter->problem);
+			fitter->blamed = xpmu_find_conflict(&fitter->solver, &fitter->problem);
+			return true;
 		}
 	}
 
-	pose(fitter, events, posed);
-	return conflict;
+	fitter->problem = first;
+	return true;
 }

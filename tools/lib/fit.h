@@ -3,11 +3,11 @@
 #ifndef XPMU_FIT_H
 #define XPMU_FIT_H
 
-#include "core/conflict.h"
+#include "core/model/solver.h"
 
 struct xpmu_set {
 	unsigned int nr;
-	struct xpmu_request *event[XPMU_MAX_COUNTERS];
+	struct xpmu_constraint *event[XPMU_MAX_COUNTERS];
 };
 
 /**
@@ -16,22 +16,22 @@ struct xpmu_set {
  * @effort: the solver's steps so far; searches that could go on are cut off by it
  * @problem: the last that was put
  * @solver: and its answer
- * @dead_ends: a bit for each subset with which no order of opening begins
+ * @blamed: the resources of the last conflict that was found
  */
 struct xpmu_fitter {
 	const struct xpmu_table *table;
 	unsigned long effort;
 	struct xpmu_problem problem;
 	struct xpmu_solver solver;
-	u8 dead_ends[BIT(XPMU_MAX_COUNTERS) / 8];
+	unsigned long blamed;
 };
 
 /* Fails, changing nothing, if no CPU has that many counters. */
 bool xpmu_set_join(struct xpmu_set *set, const struct xpmu_set *more);
 
 /* The services that some option of the set needs, or provides. */
-u32 xpmu_set_needs(const struct xpmu_set *set);
-u32 xpmu_set_provides(const struct xpmu_set *set);
+unsigned long xpmu_set_needs(const struct xpmu_set *set);
+unsigned long xpmu_set_provides(const struct xpmu_set *set);
 
 /* Whether it would fit if its needs were met. If not, no larger set fits. */
 bool xpmu_has_room(struct xpmu_fitter *fitter, const struct xpmu_set *set);
@@ -40,10 +40,10 @@ bool xpmu_has_room(struct xpmu_fitter *fitter, const struct xpmu_set *set);
 bool xpmu_arrange(struct xpmu_fitter *fitter, struct xpmu_set *set);
 
 /*
- * For events that cannot be a group: a conflict among the fewest of them, in
- * terms of the fitter's problem. It has no events if they fit, and lack only an order.
+ * For events that cannot be a group: make the fitter's problem a conflict among the fewest
+ * of them. Returns false if they fit, and lack only an order; the problem then has them all.
  */
-struct xpmu_conflict xpmu_smallest_conflict(struct xpmu_fitter *fitter,
-					    struct xpmu_request *const *events, unsigned int nr);
+bool xpmu_smallest_conflict(struct xpmu_fitter *fitter, struct xpmu_constraint *const *events,
+			    unsigned int nr);
 
 #endif /* XPMU_FIT_H */

@@ -2,7 +2,7 @@
 /* The aliases are those that perf 6.1 takes. */
 #include <stdlib.h>
 
-#include "core/names.h"
+#include "core/model/reason.h"
 #include "lookup.h"
 
 #define DIGITS	"0123456789"
@@ -12,7 +12,7 @@ struct alias {
 	unsigned int value;
 };
 
-/* Those of core/names.c aside. */
+/* Those of core/model/reason.c aside. */
 static const struct alias hardware_aliases[] = {
 	{ "cpu-cycles", PERF_COUNT_HW_CPU_CYCLES },
 	{ "branch-instructions", PERF_COUNT_HW_BRANCH_INSTRUCTIONS },
@@ -210,7 +210,7 @@ static void suggest(const struct xpmu_model *model, const char *word, struct xpm
 		xpmu_guess_offer(&guess, model->listed[i].name);
 	for (const struct alias *alias = software_events; alias->name; alias++)
 		xpmu_guess_offer(&guess, alias->name);
-	if (model->unit.table->more_events)
+	if (model->caps.table->more_events)
 		xpmu_error_add(error, ", whose table names only some; give its raw code");
 	xpmu_guess_tell(&guess, error);
 }
@@ -218,7 +218,7 @@ static void suggest(const struct xpmu_model *model, const char *word, struct xpm
 bool xpmu_look_up(const struct xpmu_model *model, const char *word, struct xpmu_spec *spec,
 		  int position, struct xpmu_error *error)
 {
-	const struct xpmu_table *table = model->unit.table;
+	const struct xpmu_table *table = model->caps.table;
 	int err;
 
 	if (find_hardware(word, spec) || find_named(table, word, spec) || find_cache(word, spec) ||

@@ -28,7 +28,7 @@ static bool read_pmu_file(const char *pmu, const char *name, char *line, size_t 
 	return xpmu_read_line(path, line, size);
 }
 
-static u32 read_pmu_number(const char *pmu, const char *name)
+static unsigned long read_pmu_number(const char *pmu, const char *name)
 {
 	char line[32];
 

@@ -28,8 +28,8 @@ struct xpmu_pmu {
 	char name[64];
 	char table_name[64];
 	u32 type;
-	u32 counters;
-	u32 dead_counters;
+	unsigned long counters;
+	unsigned long dead_counters;
 	u32 cpu_id;
 	unsigned int optional_levels;
 	u32 features;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "core/check.h"
-#include "core/names.h"
+#include "core/diag/model/check.h"
+#include "core/model/reason.h"
 #include "machine.h"
 #include "model.h"
 
@@ -68,37 +68,25 @@ static bool is_sound(const struct xpmu_table *table, struct xpmu_error *error)
 }
 
 int xpmu_model_map(const struct xpmu_model *model, const struct perf_event_attr *attr,
-		   bool per_task, struct xpmu_mapped *mapped, struct xpmu_reason *reason)
+		   bool per_task, struct xpmu_mapping *mapped, struct xpmu_reason *reason)
 {
-	struct xpmu_mapping mapping = {
-		.unit = &model->unit,
-		.attr = attr,
-		.per_task = per_task,
-		.request = &mapped->request,
-		.reason = reason,
-	};
-	int err;
-
 	xpmu_reason_clear(reason);
-	xpmu_request_init(&mapped->request, attr, mapped->options);
-	err = xpmu_map(&mapping);
-	mapped->imprecise = mapping.imprecise;
-	return err;
+	return xpmu_map(mapped, &model->caps, attr, NULL, per_task, reason);
 }
 
 /* @attr is the model's, and goes into the list if this CPU can count it. */
 static void list_event(struct xpmu_model *model, const char *name, struct perf_event_attr *attr)
 {
-	const struct xpmu_table *table = model->unit.table;
+	const struct xpmu_table *table = model->caps.table;
 	const struct xpmu_map_entry *entry = xpmu_map_entry(table, attr);
-	struct xpmu_mapped mapped;
+	struct xpmu_mapping mapped;
 	struct xpmu_reason text;
 
 	attr->size = sizeof(*attr);
 	if (xpmu_model_map(model, attr, false, &mapped, &text))
 		return;
 
-	xpmu_say_counters(&text, table, mapped.request.counters);
+	xpmu_say_counters(&text, table, mapped.constraint.counters);
 	model->listed[model->nr_listed++] = (struct xpmu_event_info){
 		.name = xpmu_arena_keep(&model->arena, name),
 		.attr = attr,
@@ -111,7 +99,7 @@ static void list_event(struct xpmu_model *model, const char *name, struct perf_e
 
 static void list_events(struct xpmu_model *model)
 {
-	const struct xpmu_table *table = model->unit.table;
+	const struct xpmu_table *table = model->caps.table;
 	size_t most = XPMU_GENERIC_EVENTS + xpmu_table_nr_events(table);
 	struct perf_event_attr *attr = xpmu_arena_alloc(&model->arena, most, sizeof(*attr));
 	const struct xpmu_named_event *event;
@@ -135,18 +123,18 @@ static void list_events(struct xpmu_model *model)
 		attr->config = event->code;
 		attr->config1 = event->config1;
 		if (!xpmu_table_misses(table, event->code) &&
-		    !xpmu_unit_lacks_event(&model->unit, event->code))
+		    !xpmu_caps_lack_event(&model->caps, event->code))
 			list_event(model, event->name, attr);
 	}
 }
 
-static void correct_unit(struct xpmu_unit *unit, const struct xpmu_pmu *pmu)
+static void correct_caps(struct xpmu_caps *caps, const struct xpmu_pmu *pmu)
 {
-	unit->id = pmu->cpu_id;
-	unit->optional_levels = pmu->optional_levels;
-	unit->features = pmu->features;
-	unit->counters = pmu->counters;
-	unit->dead = pmu->dead_counters;
+	caps->id = pmu->cpu_id;
+	caps->optional_levels = pmu->optional_levels;
+	caps->features = pmu->features;
+	caps->counters = pmu->counters;
+	caps->dead = pmu->dead_counters;
 }
 
 static struct xpmu_model *open_table(const struct xpmu_table *table, const struct xpmu_pmu *pmu,
@@ -161,9 +149,9 @@ static struct xpmu_model *open_table(const struct xpmu_table *table, const struc
 	model = xpmu_arena_alloc(&arena, 1, sizeof(*model));
 	if (model) {
 		model->arena = arena;
-		xpmu_unit_init(&model->unit, table);
+		xpmu_caps_init(&model->caps, table);
 		if (pmu)
-			correct_unit(&model->unit, pmu);
+			correct_caps(&model->caps, pmu);
 		list_events(model);
 		if (!model->arena.exhausted)
 			return model;
@@ -198,7 +186,7 @@ void xpmu_close(struct xpmu_model *model)
 
 const char *xpmu_model_name(const struct xpmu_model *model)
 {
-	return model->unit.table->name;
+	return model->caps.table->name;
 }
 
 const struct xpmu_event_info *xpmu_list(const struct xpmu_model *model, unsigned int index)

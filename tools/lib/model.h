@@ -3,7 +3,7 @@
 #ifndef XPMU_MODEL_H
 #define XPMU_MODEL_H
 
-#include "core/map.h"
+#include "core/model/map.h"
 #include "arena.h"
 #include "error.h"
 #include "machine.h"
@@ -11,24 +11,17 @@
 /**
  * struct xpmu_model - a sound table, and its events as perf names them
  * @arena: holds the model, and all that it points to
- * @unit: the table; for the running CPU, with the counters that it really has
+ * @caps: the table; for the running CPU, with the counters that it really has
  * @nr_generic: so many of @listed are generic and cache events; they come first
  * @nr_listed: length of @listed
  * @listed: what xpmu_list() returns
  */
 struct xpmu_model {
 	struct xpmu_arena arena;
-	struct xpmu_unit unit;
+	struct xpmu_caps caps;
 	unsigned int nr_generic;
 	unsigned int nr_listed;
 	struct xpmu_event_info *listed;
-};
-
-/* A request, with room for its options. It must not be moved. @imprecise is the mapping's. */
-struct xpmu_mapped {
-	struct xpmu_request request;
-	bool imprecise;
-	struct xpmu_option options[XPMU_MAX_OPTIONS];
 };
 
 /* With the counters that @pmu really has. For NULL, the CPU that the stock driver drives. */
@@ -36,7 +29,7 @@ struct xpmu_model *xpmu_open_pmu(const struct xpmu_pmu *pmu, struct xpmu_error *
 
 /* As xpmu_map(). @attr must outlast @mapped; @reason is overwritten. */
 int xpmu_model_map(const struct xpmu_model *model, const struct perf_event_attr *attr,
-		   bool per_task, struct xpmu_mapped *mapped, struct xpmu_reason *reason);
+		   bool per_task, struct xpmu_mapping *mapped, struct xpmu_reason *reason);
 
 /* The table of this name, in any letter case. It may be faulty. */
 const struct xpmu_table *xpmu_find_table(const char *name, struct xpmu_error *error);

@@ -67,7 +67,7 @@ static void explain_other_pmu(struct parser *parser, const struct xpmu_word *nam
 static bool check_addressee(struct parser *parser, const struct xpmu_word *name,
 			    const struct xpmu_spec *spec)
 {
-	const struct xpmu_table *table = parser->model->unit.table;
+	const struct xpmu_table *table = parser->model->caps.table;
 	const struct xpmu_named_event *named = xpmu_table_event(table, spec->attr.config);
 
 	if (!table->family->is_software || spec->attr.type != PERF_TYPE_RAW ||

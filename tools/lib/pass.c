@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "core/plan.h"
+#include "core/model/schedule.h"
 #include "question.h"
 
 /* Modifiers that a pass takes as a whole, or has no use for. */
@@ -12,7 +12,7 @@
  * @set: those that take a counter
  * @pinned: one of them is, and so the group will be
  * @exclusive: likewise
- * @plan: where they are
+ * @sched: where they are
  */
 struct layout {
 	unsigned int nr;
@@ -20,7 +20,7 @@ struct layout {
 	struct xpmu_set set;
 	bool pinned;
 	bool exclusive;
-	struct xpmu_plan plan;
+	struct xpmu_schedule sched;
 };
 
 /* Software events that were in no group with others go into the first pass. */
@@ -46,7 +46,7 @@ static void collect(struct xpmu_question *question, unsigned int pass, struct la
 		layout->pinned |= entry->spec.attr.pinned;
 		layout->exclusive |= entry->spec.attr.exclusive;
 		if (xpmu_takes_a_counter(entry))
-			layout->set.event[layout->set.nr++] = &entry->mapped.request;
+			layout->set.event[layout->set.nr++] = &entry->mapped.constraint;
 	}
 
 	xpmu_arrange(&question->fitter, &layout->set);
@@ -58,31 +58,35 @@ static void collect(struct xpmu_question *question, unsigned int pass, struct la
 /* As the kernel does when it first schedules the group. */
 static void place(struct xpmu_question *question, struct layout *layout)
 {
-	const struct xpmu_unit *unit = &question->model->unit;
+	const struct xpmu_caps *caps = &question->model->caps;
 	struct xpmu_fitter *fitter = &question->fitter;
-	struct xpmu_plan *plan = &layout->plan;
+	struct xpmu_schedule *sched = &layout->sched;
 
-	xpmu_plan_init(plan, unit->counters, unit->table->resources.item);
-	xpmu_plan_begin_group(plan);
+	xpmu_schedule_init(sched, caps);
+	xpmu_schedule_begin_group(sched);
 	for (unsigned int i = 0; i < layout->set.nr; i++) {
-		struct xpmu_request *request = layout->set.event[i];
+		struct xpmu_constraint *constraint = layout->set.event[i];
 
 		/* A provider may have been placed for an earlier pass. */
-		request->chosen = request->options;
-		request->counter = 0;
-		xpmu_plan_add(plan, request);
+		constraint->chosen = constraint->options;
+		constraint->counter = 0;
+		xpmu_schedule_add(sched, constraint);
 	}
 
-	if (!xpmu_plan_settled(plan) && xpmu_plan_solve(plan, &fitter->problem, &fitter->solver))
-		xpmu_plan_adopt(plan, &fitter->problem, &fitter->solver);
+	if (xpmu_schedule_is_complete(sched))
+		return;
+
+	xpmu_schedule_problem(sched, &fitter->problem);
+	if (xpmu_schedule_solve(sched, &fitter->problem, &fitter->solver))
+		xpmu_schedule_apply(sched, &fitter->problem, &fitter->solver);
 }
 
 static void describe(struct xpmu_question *question, const struct xpmu_entry *entry,
 		     struct xpmu_event_info *info)
 {
-	const struct xpmu_table *table = question->model->unit.table;
+	const struct xpmu_table *table = question->model->caps.table;
 	const struct xpmu_map_entry *generic = xpmu_map_entry(table, &entry->spec.attr);
-	const struct xpmu_request *request = &entry->mapped.request;
+	const struct xpmu_constraint *constraint = &entry->mapped.constraint;
 	struct xpmu_reason name = {};
 
 	xpmu_say_spec(&name, &entry->spec, "");
@@ -94,11 +98,11 @@ static void describe(struct xpmu_question *question, const struct xpmu_entry *en
 		return;
 	}
 
-	info->code = request->chosen->code;
-	info->counter = table->family->counter_names[request->counter];
+	info->code = constraint->chosen->code;
+	info->counter = table->family->counter_names[constraint->counter];
 	info->approximation = generic ? generic->approximation : NULL;
 	info->imprecise = entry->mapped.imprecise;
-	info->unknown = !table->more_events && !xpmu_request_event(table, request);
+	info->unknown = !table->more_events && !xpmu_named_event(&entry->mapped);
 }
 
 static void list_events(struct xpmu_question *question, const struct layout *layout,
@@ -127,13 +131,13 @@ static void list_events(struct xpmu_question *question, const struct layout *lay
 static void list_registers(struct xpmu_question *question, const struct layout *layout,
 			   struct xpmu_pass *pass)
 {
-	const struct xpmu_unit *unit = &question->model->unit;
+	const struct xpmu_caps *caps = &question->model->caps;
 	struct xpmu_register_value values[XPMU_MAX_REGISTERS];
 	struct xpmu_register *registers;
 	unsigned int nr = 0;
 
-	if (layout->set.nr && unit->table->family->registers)
-		nr = unit->table->family->registers(unit, &layout->plan, values);
+	if (layout->set.nr && caps->table->family->registers)
+		nr = caps->table->family->registers(caps, &layout->sched, values);
 	registers = xpmu_arena_alloc(&question->arena, nr, sizeof(*registers));
 	if (!registers)
 		return;

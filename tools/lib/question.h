@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A question on its way to an answer: ask.c poses it, vet.c judges it, pass.c lays it out. */
+/* A question on its way to an answer: ask.c poses it, vet.c checks it, pass.c lays it out. */
 #ifndef XPMU_QUESTION_H
 #define XPMU_QUESTION_H
 
@@ -9,14 +9,14 @@
 
 /**
  * struct xpmu_entry - one event of a question
- * @mapped: its options; first, so that a request leads back here
+ * @mapped: its options
  * @spec: the event, as vetting has left it
  * @index: its place in the question, or -1
  * @left_out: nothing can make it count
  * @item: which of the split's it is in, or goes with; -1 for none
  */
 struct xpmu_entry {
-	struct xpmu_mapped mapped;
+	struct xpmu_mapping mapped;
 	struct xpmu_spec spec;
 	int index;
 	bool left_out;
@@ -37,9 +37,9 @@ struct xpmu_question {
 	struct xpmu_entry entry[];
 };
 
-static inline struct xpmu_entry *xpmu_entry_of(struct xpmu_request *request)
+static inline struct xpmu_entry *xpmu_entry_of(struct xpmu_constraint *constraint)
 {
-	return (struct xpmu_entry *)request;
+	return (void *)((char *)constraint - offsetof(struct xpmu_entry, mapped.constraint));
 }
 
 static inline bool xpmu_takes_a_counter(const struct xpmu_entry *entry)

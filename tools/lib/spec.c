@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <sys/param.h>
 
-#include "core/names.h"
+#include "core/model/reason.h"
 #include "lookup.h"
 #include "spec.h"
 

@@ -3,7 +3,7 @@
 #ifndef XPMU_SPEC_H
 #define XPMU_SPEC_H
 
-#include "core/reason.h"
+#include "core/model/reason.h"
 
 #define XPMU_NAME_SIZE		256
 

@@ -32,10 +32,11 @@ static bool has_item(const struct xpmu_bin *bin, unsigned int item)
 }
 
 /* One provider is enough for a service. Those in @decided get no further one. */
-static bool add_providers(const struct xpmu_split *split, struct xpmu_bin *bin, u32 decided)
+static bool add_providers(const struct xpmu_split *split, struct xpmu_bin *bin,
+			  unsigned long decided)
 {
 	struct xpmu_set set;
-	u32 service;
+	unsigned long service;
 
 	if (!gather(split, bin, &set))
 		return false;
@@ -48,7 +49,7 @@ static bool add_providers(const struct xpmu_split *split, struct xpmu_bin *bin, 
 		return false;
 	if (add_providers(split, bin, decided | service))
 		return true;
-	if (set.nr >= hweight32(split->counters))
+	if (set.nr >= hweight_long(split->counters))
 		return false;
 
 	for (unsigned int item = 0; item < split->nr_items; item++) {
@@ -122,14 +123,14 @@ static void split_exactly(struct xpmu_split *split)
 }
 
 /* The passes that it takes just to count the events that are confined to @counters. */
-static unsigned int passes_for(const struct xpmu_split *split, u32 counters)
+static unsigned int passes_for(const struct xpmu_split *split, unsigned long counters)
 {
 	unsigned int confined = 0;
 
 	for (unsigned int item = 0; item < split->nr_items; item++)
 		for (unsigned int i = 0; i < split->item[item].nr; i++)
 			confined += !(split->item[item].event[i]->counters & ~counters);
-	return howmany(confined, hweight32(counters));
+	return howmany(confined, hweight_long(counters));
 }
 
 /* First fit finds a single pass if there is one, so a second is never one too many. */
@@ -147,7 +148,7 @@ static unsigned int lower_bound(const struct xpmu_split *split)
 
 static bool try_bin(const struct xpmu_split *split, struct xpmu_bin *bin, unsigned int item)
 {
-	if (bin->nr == hweight32(split->counters))
+	if (bin->nr == hweight_long(split->counters))
 		return false;
 
 	bin->item[bin->nr++] = item;
@@ -179,7 +180,8 @@ static int harder_first(const void *a, const void *b, void *items)
 	const struct xpmu_set *other = (struct xpmu_set *)items + k;
 
 	return (int)(other->nr - one->nr) ?:
-	       (int)(hweight32(one->event[0]->counters) - hweight32(other->event[0]->counters)) ?:
+	       (int)(hweight_long(one->event[0]->counters) -
+		     hweight_long(other->event[0]->counters)) ?:
 	       (int)(i - k);
 }
 

@@ -30,8 +30,8 @@ struct xpmu_split {
 	struct xpmu_fitter *fitter;
 	unsigned int nr_items;
 	struct xpmu_set item[XPMU_MOST_ITEMS];
-	u32 provides[XPMU_MOST_ITEMS];
-	u32 counters;
+	unsigned long provides[XPMU_MOST_ITEMS];
+	unsigned long counters;
 
 	unsigned int nr_bins;
 	struct xpmu_bin bin[XPMU_MOST_ITEMS];

@@ -31,7 +31,7 @@ enum { NAME, PERIOD, FREQ };
 
 static const struct xpmu_field *field_at(const struct terms *terms, unsigned int i)
 {
-	const struct xpmu_family *family = terms->model->unit.table->family;
+	const struct xpmu_family *family = terms->model->caps.table->family;
 
 	if (i < family->format.nr)
 		return &family->format.item[i];
@@ -176,7 +176,7 @@ static bool read_term(struct terms *terms)
 		return read_event(terms, &key);
 
 	xpmu_error_set(terms->scanner->error, key.position, "unknown term '%s' for %s", key.text,
-		       terms->model->unit.table->name);
+		       terms->model->caps.table->name);
 	xpmu_guess_tell(&guess, terms->scanner->error);
 	return false;
 }
@@ -184,7 +184,7 @@ static bool read_term(struct terms *terms)
 /* "cpu" will do for any CPU's PMU, as it does for most in perf. */
 static bool read_head(struct terms *terms, const struct xpmu_word *head)
 {
-	const struct xpmu_table *table = terms->model->unit.table;
+	const struct xpmu_table *table = terms->model->caps.table;
 
 	if (!strcasecmp(head->text, table->pmu_name) || !strcasecmp(head->text, "cpu")) {
 		terms->spec->attr.type = PERF_TYPE_RAW;

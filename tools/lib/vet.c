@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The first thing that does not fit is the verdict. All are mended, to show what would. */
-#include "core/names.h"
+#include "core/model/reason.h"
 #include "question.h"
 
 static void refuse(struct xpmu_question *question, struct xpmu_entry *const *culprits,
@@ -26,46 +26,47 @@ static void refuse(struct xpmu_question *question, struct xpmu_entry *const *cul
 	}
 }
 
-static void say_resources(struct xpmu_reason *text, const struct xpmu_table *table,
-			  const struct xpmu_conflict *conflict)
+static void say_resources(struct xpmu_reason *text, const struct xpmu_fitter *fitter)
 {
-	if (!conflict->resources && hweight32(conflict->counters) == 1)
-		xpmu_say_counters(text, table, conflict->counters);
-	else if (!conflict->resources)
+	const struct xpmu_table *table = fitter->table;
+	unsigned long counters = 0;
+
+	for (unsigned int i = 0; i < fitter->problem.nr_events; i++)
+		counters |= xpmu_constraint_footprint(fitter->problem.event[i]);
+
+	if (!fitter->blamed && hweight_long(counters) == 1)
+		xpmu_say_counters(text, table, counters);
+	else if (!fitter->blamed)
 		xpmu_say(text, "counters");
 
-	for (u32 resources = conflict->resources; resources;) {
+	for (unsigned long resources = fitter->blamed; resources;) {
 		const char *name = table->resources.item[xpmu_pop_bit(&resources)].name;
 
 		xpmu_say(text, "%s%s", name, resources ? " and " : "");
 	}
 }
 
-static void refuse_together(struct xpmu_question *question, struct xpmu_request *const *events,
+static void refuse_together(struct xpmu_question *question, struct xpmu_constraint *const *events,
 			    unsigned int nr)
 {
-	const struct xpmu_problem *problem = &question->fitter.problem;
-	const struct xpmu_table *table = question->fitter.table;
+	struct xpmu_fitter *fitter = &question->fitter;
+	const struct xpmu_problem *conflict = &fitter->problem;
 	struct xpmu_entry *culprits[XPMU_MAX_EVENTS];
 	struct xpmu_reason resource = {}, reason = {};
-	struct xpmu_conflict conflict;
-	unsigned int nr_culprits = 0;
 
 	if (!question->answer->fits)
 		return;
 
-	conflict = xpmu_smallest_conflict(&question->fitter, events, nr);
-	if (!conflict.events) {
-		conflict.events = xpmu_all_events(problem);
-		conflict.resources = xpmu_problem_needs(problem);
+	if (!xpmu_smallest_conflict(fitter, events, nr)) {
+		fitter->blamed = xpmu_problem_needs(conflict);
 		xpmu_say(&reason, "they fit, but whichever are opened first, ");
 	}
 
-	say_resources(&resource, table, &conflict);
-	xpmu_say_conflict(&reason, table, problem, &conflict);
-	for (u32 todo = conflict.events; todo;)
-		culprits[nr_culprits++] = xpmu_entry_of(problem->event[xpmu_pop_bit(&todo)]);
-	refuse(question, culprits, nr_culprits, resource.text, reason.text);
+	say_resources(&resource, fitter);
+	xpmu_say_conflict(&reason, fitter->table, conflict, fitter->blamed);
+	for (unsigned int i = 0; i < conflict->nr_events; i++)
+		culprits[i] = xpmu_entry_of(conflict->event[i]);
+	refuse(question, culprits, conflict->nr_events, resource.text, reason.text);
 }
 
 /* For :P, perf comes down from the highest precision. */
@@ -130,15 +131,15 @@ static unsigned int span(const struct xpmu_question *question, const struct xpmu
 	return end - first;
 }
 
-static unsigned int requests_of(struct xpmu_entry *first, unsigned int nr,
-				struct xpmu_request **requests)
+static unsigned int constraints_of(struct xpmu_entry *first, unsigned int nr,
+				   struct xpmu_constraint **constraints)
 {
-	unsigned int nr_requests = 0;
+	unsigned int nr_constraints = 0;
 
 	for (unsigned int i = 0; i < nr; i++)
 		if (xpmu_takes_a_counter(&first[i]))
-			requests[nr_requests++] = &first[i].mapped.request;
-	return nr_requests;
+			constraints[nr_constraints++] = &first[i].mapped.constraint;
+	return nr_constraints;
 }
 
 /* A pass takes these modifiers as a whole, so there is nothing to mend. */
@@ -160,26 +161,26 @@ static void vet_leaders(struct xpmu_question *question, struct xpmu_entry *first
 
 static void vet_group(struct xpmu_question *question, struct xpmu_entry *first, unsigned int nr)
 {
-	struct xpmu_request *requests[XPMU_LIST_LIMIT];
-	unsigned int nr_requests = requests_of(first, nr, requests);
+	struct xpmu_constraint *constraints[XPMU_LIST_LIMIT];
+	unsigned int nr_constraints = constraints_of(first, nr, constraints);
 	struct xpmu_set set;
 
 	vet_leaders(question, first, nr);
-	if (!first->spec.group || !nr_requests)
+	if (!first->spec.group || !nr_constraints)
 		return;
 
-	if (nr_requests <= XPMU_MAX_COUNTERS) {
-		set.nr = requests_of(first, nr, set.event);
+	if (nr_constraints <= XPMU_MAX_COUNTERS) {
+		set.nr = constraints_of(first, nr, set.event);
 		if (xpmu_arrange(&question->fitter, &set)) {
-			for (unsigned int i = 0; i < nr_requests; i++)
-				question->answer->reordered |= set.event[i] != requests[i];
+			for (unsigned int i = 0; i < nr_constraints; i++)
+				question->answer->reordered |= set.event[i] != constraints[i];
 			return;
 		}
 	}
 
 	/* perf breaks up a weak group by itself. */
 	if (!xpmu_has_modifier(&first->spec, 'W'))
-		refuse_together(question, requests, nr_requests);
+		refuse_together(question, constraints, nr_constraints);
 	for (unsigned int i = 0; i < nr; i++)
 		first[i].spec.group = 0;
 }
@@ -197,7 +198,7 @@ static void make_items(struct xpmu_question *question)
 		struct xpmu_set item;
 
 		nr = span(question, first);
-		item.nr = requests_of(first, nr, item.event);
+		item.nr = constraints_of(first, nr, item.event);
 		for (unsigned int i = 0; i < nr; i++)
 			first[i].item = item.nr ? (int)split->nr_items : -1;
 		if (item.nr)
@@ -210,7 +211,7 @@ static bool add_provider(struct xpmu_question *question, const struct xpmu_set *
 {
 	const struct xpmu_model *model = question->model;
 	struct xpmu_entry *entry = &question->entry[question->nr_entries];
-	const struct xpmu_set provider = { 1, { &entry->mapped.request } };
+	const struct xpmu_set provider = { 1, { &entry->mapped.constraint } };
 	struct xpmu_reason unused;
 
 	if (question->nr_entries == question->most_entries)

@@ -90,7 +90,7 @@ TEST(cache_accesses_include_stores)
 	EXPECT_EQ(loop_count(fd, fd), 4 * ROUNDS);
 }
 
-/* An ARM11 cannot stop one counter, so this one's neighbour keeps the unit enabled. */
+/* An ARM11 cannot stop one counter, so this one's neighbour keeps the PMU enabled. */
 TEST(counter_gains_nothing_while_its_event_is_off)
 {
 	const struct perf_event_attr *attrs[] = { CYCLES(OFF), INSTRUCTIONS(OFF) };

@@ -3,7 +3,7 @@
 #include <sys/prctl.h>
 
 #include "lib/test.h"
-#include "selftests/kernel/swtlb-misses.h"
+#include "selftests/kernel/swtlb/misses.h"
 
 #define PERIOD		97U
 #define LONG_COURSE	40960U

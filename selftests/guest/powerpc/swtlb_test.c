@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Counting TLB misses in software: totals, filters, refusals, and what it costs. */
 #include "lib/test.h"
-#include "selftests/kernel/swtlb-misses.h"
+#include "selftests/kernel/swtlb/misses.h"
 
 #define ROUNDS		10U
 #define COUNTERS	16

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arch-armv7/regs.h"
+#include "arch-armv7/perf/regs.h"
 #include "arm-model.h"
 
 #define ALL		((1U << ARM_MODEL_COUNTERS) - 1)

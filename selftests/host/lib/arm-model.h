@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The registers of an ARMv7 and of an ARM11 PMU, beneath the accessors of
- * arch-armv7/regs.h. It decodes them by its own code, and shares none with the backend.
+ * arch-armv7/perf/regs.h. It decodes them by its own code, and shares none with the backend.
  */
 #ifndef XPMU_TEST_ARM_MODEL_H
 #define XPMU_TEST_ARM_MODEL_H
@@ -18,7 +18,7 @@ struct arm_model {
 	/* Masks of counters */
 	uint32_t started, interrupting, flags;
 	uint32_t selected;
-	/* An ARM11's line stays up until a flag is cleared with the unit enabled. */
+	/* An ARM11's line stays up until a flag is cleared with the PMU enabled. */
 	bool line_stuck;
 
 	/* Called before every register access */

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "arch-ppc/counters.h"
-#include "arch-ppc/regs.h"
+#include "arch-ppc/book3s/perf/counters.h"
+#include "arch-ppc/book3s/perf/regs.h"
 #include "power-model.h"
 
 enum { FC = 32, FCS, FCP, PMAE = 37, FCECE, PMC1CE = 48, PMCJCE, PMAO = 56, FC56 = 59, FCH = 63 };

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A POWER PMU's registers, beneath the accessors of arch-ppc/regs.h. It decodes
+ * A POWER PMU's registers, beneath the accessors of arch-ppc/book3s/perf/regs.h. It decodes
  * them by its own code, and shares none with the backend.
  */
 #ifndef XPMU_TEST_POWER_MODEL_H

@@ -56,7 +56,8 @@ static void random_claims(const struct puzzle *puzzle, struct way *way, unsigned
 	}
 }
 
-static void random_piece(const struct puzzle *puzzle, struct piece *piece, unsigned int rarity)
+static void random_piece(const struct puzzle *puzzle, struct piece *piece, unsigned int rarity,
+			 bool has_pairs)
 {
 	piece->nr_ways = 1 + (int)random_below(PUZZLE_WAYS);
 	piece->samples = one_in(3);
@@ -69,14 +70,27 @@ static void random_piece(const struct puzzle *puzzle, struct piece *piece, unsig
 		else
 			random_claims(puzzle, &piece->way[w], rarity);
 		piece->way[w].counters = random_counters();
+		piece->way[w].is_pair = has_pairs && one_in(3);
 	}
+}
+
+/* Mistakes are most likely at the ends of a mask, and in its middle. */
+static unsigned int random_first(unsigned int last)
+{
+	const unsigned int likely[] = { 0, last, 29, random_below(last) };
+
+	return likely[random_below(ARRAY_SIZE(likely))];
 }
 
 void puzzle_generate(struct puzzle *puzzle)
 {
 	unsigned int rarity = 2 + random_below(3);
+	bool has_pairs = one_in(3);
 
-	*puzzle = (struct puzzle){};
+	*puzzle = (struct puzzle){
+		.first_counter = random_first(XPMU_MAX_COUNTERS - PUZZLE_COUNTERS),
+		.first_resource = random_first(XPMU_MAX_RESOURCES - PUZZLE_RESOURCES),
+	};
 	puzzle->counters = GENMASK(PUZZLE_COUNTERS - 1, 0) & ~(one_in(2) ? random_below(32) : 0);
 	puzzle->no_sampling = one_in(2) ? BIT(random_below(PUZZLE_COUNTERS)) : 0;
 	puzzle->no_filter = one_in(2) ? BIT(random_below(PUZZLE_COUNTERS)) : 0;
@@ -95,18 +109,27 @@ void puzzle_generate(struct puzzle *puzzle)
 			puzzle->fixed.value[r] = WAY_PROVIDES;
 
 	for (int p = 0; p < puzzle->nr_pieces; p++)
-		random_piece(puzzle, &puzzle->piece[p], rarity);
+		random_piece(puzzle, &puzzle->piece[p], rarity, has_pairs);
 }
 
 static int decode(struct xpmu_mapping *mapping, u64 code)
 {
-	struct xpmu_option option = { .code = code, .config = code + 1, .counters = ~0U };
+	const struct puzzle *puzzle = mapping->caps->table->detail;
+	static struct xpmu_range wide;
+	struct xpmu_option option = {
+		.code = code,
+		.config = code + 1,
+		.counters = ~0UL,
+		.is_pair = puzzle->piece[code >> 4].way[code & 0xf].is_pair,
+		.range = code & 1 ? &wide : NULL,
+	};
 
+	xpmu_range_init(&wide, 64, 64);
 	return xpmu_offer(mapping, &option);
 }
 
 static const struct xpmu_field format[] = { { .name = "event", .mask = CODE_MASK } };
-static const char *const counter_names[] = { "C0", "C1", "C2", "C3", "C4", "C5" };
+static const char *const counter_names[] = { [0 ... XPMU_MAX_COUNTERS - 1] = "C" };
 
 static const struct xpmu_family family = {
 	.backend = "puzzle",
@@ -129,52 +152,48 @@ static void add_rule(struct posed *posed, struct xpmu_rule rule)
 static void pose_way(const struct puzzle *puzzle, const struct way *way, u64 code,
 		     struct posed *posed)
 {
-	add_rule(posed, (struct xpmu_rule)XPMU_ONLY_ON(code, CODE_MASK, way->counters));
+	u64 counters = (u64)way->counters << puzzle->first_counter;
+
+	add_rule(posed, (struct xpmu_rule)XPMU_ONLY_ON(code, CODE_MASK, counters));
 
 	for (int r = 0; r < puzzle->nr_resources; r++) {
 		bool service = puzzle->resource[r].kind == XPMU_SERVICE;
+		unsigned int at = puzzle->first_resource + r;
 		u64 value = way->value[r];
 
 		if (!way->claims[r])
 			continue;
 		if (!service)
-			add_rule(posed, (struct xpmu_rule)XPMU_CLAIMS(code, CODE_MASK, r, value));
+			add_rule(posed, (struct xpmu_rule)XPMU_CLAIMS(code, CODE_MASK, at, value));
 		if (service && value & WAY_NEEDS)
-			add_rule(posed, (struct xpmu_rule)XPMU_NEEDS(code, CODE_MASK, r));
+			add_rule(posed, (struct xpmu_rule)XPMU_NEEDS(code, CODE_MASK, at));
 		if (service && value & WAY_PROVIDES)
-			add_rule(posed, (struct xpmu_rule)XPMU_PROVIDES(code, CODE_MASK, r));
+			add_rule(posed, (struct xpmu_rule)XPMU_PROVIDES(code, CODE_MASK, at));
 	}
 }
 
-static void pose_fixed(const struct puzzle *puzzle, struct xpmu_claims *fixed)
+static void pose_fixed(const struct puzzle *puzzle, struct posed *posed)
 {
-	xpmu_claims_clear(fixed);
+	xpmu_clear_claims(&posed->fixed);
 	for (int r = 0; r < puzzle->nr_resources; r++) {
+		unsigned int at = puzzle->first_resource + r;
+
 		if (puzzle->fixed.claims[r] && puzzle->resource[r].kind == XPMU_SERVICE)
-			fixed->provides |= BIT(r);
+			posed->fixed.provides |= BIT(at);
 		else if (puzzle->fixed.claims[r])
-			xpmu_claim(fixed, puzzle->resource, r, puzzle->fixed.value[r]);
+			xpmu_claim(&posed->fixed, posed->resources, at, puzzle->fixed.value[r]);
 	}
 }
 
 static void map_piece(const struct piece *piece, int p, struct posed *posed)
 {
-	struct xpmu_reason reason = {};
-	struct xpmu_mapping mapping = {
-		.unit = &posed->unit,
-		.attr = &posed->attr[p],
-		.request = &posed->request[p],
-		.reason = &reason,
-	};
-
 	posed->attr[p] = (struct perf_event_attr){
 		.type = PERF_TYPE_RAW,
 		.config = CODE(p, random_below(piece->nr_ways)),
 		.sample_period = piece->samples,
 		.exclude_kernel = piece->filters,
 	};
-	xpmu_request_init(&posed->request[p], &posed->attr[p], posed->options[p]);
-	if (!xpmu_map(&mapping))
+	if (!xpmu_map(&posed->mapping[p], &posed->caps, &posed->attr[p], NULL, false, NULL))
 		posed->mapped |= BIT(p);
 }
 
@@ -182,15 +201,23 @@ void puzzle_pose(const struct puzzle *puzzle, struct posed *posed)
 {
 	posed->table = (struct xpmu_table){
 		.name = "puzzle",
+		.pmu_name = "puzzle",
+		.source = "a random seed",
 		.family = &family,
-		.counters = puzzle->counters,
-		.no_sampling = puzzle->no_sampling,
-		.no_filter = puzzle->no_filter,
-		.resources = { puzzle->resource, puzzle->nr_resources },
+		.detail = puzzle,
+		.counters = (unsigned long)puzzle->counters << puzzle->first_counter,
+		.no_sampling = (unsigned long)puzzle->no_sampling << puzzle->first_counter,
+		.no_filter = (unsigned long)puzzle->no_filter << puzzle->first_counter,
+		.resources = { posed->resources, puzzle->first_resource + puzzle->nr_resources },
 		.rules = { posed->rules, 0 },
 		.synonyms = { posed->synonyms, puzzle->nr_pieces },
 	};
-	pose_fixed(puzzle, &posed->fixed);
+
+	for (unsigned int r = 0; r < puzzle->first_resource; r++)
+		posed->resources[r] = (struct xpmu_resource){ .name = "UNUSED" };
+	memcpy(&posed->resources[puzzle->first_resource], puzzle->resource,
+	       sizeof(puzzle->resource));
+	pose_fixed(puzzle, posed);
 
 	for (int p = 0; p < puzzle->nr_pieces; p++) {
 		posed->synonyms[p].nr = puzzle->piece[p].nr_ways;
@@ -200,7 +227,7 @@ void puzzle_pose(const struct puzzle *puzzle, struct posed *posed)
 		}
 	}
 
-	xpmu_unit_init(&posed->unit, &posed->table);
+	xpmu_caps_init(&posed->caps, &posed->table);
 	posed->mapped = 0;
 	for (int p = 0; p < puzzle->nr_pieces; p++)
 		map_piece(&puzzle->piece[p], p, posed);

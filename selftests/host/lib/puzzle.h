@@ -6,17 +6,18 @@
 #ifndef XPMU_TEST_PUZZLE_H
 #define XPMU_TEST_PUZZLE_H
 
-#include "core/map.h"
-#include "core/solver.h"
+#include "core/model/map.h"
+#include "core/model/schedule.h"
 
 #define PUZZLE_COUNTERS		6
 #define PUZZLE_RESOURCES	5
 #define PUZZLE_EVENTS		7
 #define PUZZLE_WAYS		3
 
-/* One raw code. For a service, 1 is a need, 2 a provision and 3 both. */
+/* One raw code. A pair also takes the next counter. For a service, see the two values below. */
 struct way {
 	u32 counters;
+	bool is_pair;
 	bool claims[PUZZLE_RESOURCES];
 	u64 value[PUZZLE_RESOURCES];
 };
@@ -31,7 +32,9 @@ struct piece {
 	bool filters;
 };
 
+/* In the table, its counters and resources are numbered from @first_counter and @first_resource. */
 struct puzzle {
+	unsigned int first_counter, first_resource;
 	u32 counters, no_sampling, no_filter;
 	int nr_resources;
 	struct xpmu_resource resource[PUZZLE_RESOURCES];
@@ -57,12 +60,12 @@ bool referee_accepts(const struct puzzle *puzzle, u32 set, u32 ignored, const in
 struct posed {
 	struct xpmu_rule rules[PUZZLE_EVENTS * PUZZLE_WAYS * (2 * PUZZLE_RESOURCES + 1)];
 	struct xpmu_synonyms synonyms[PUZZLE_EVENTS];
+	struct xpmu_resource resources[XPMU_MAX_RESOURCES];
 	struct xpmu_table table;
-	struct xpmu_unit unit;
+	struct xpmu_caps caps;
 	struct xpmu_claims fixed;
 	struct perf_event_attr attr[PUZZLE_EVENTS];
-	struct xpmu_option options[PUZZLE_EVENTS][XPMU_MAX_OPTIONS];
-	struct xpmu_request request[PUZZLE_EVENTS];
+	struct xpmu_mapping mapping[PUZZLE_EVENTS];
 	/* The pieces that the mapper accepted. */
 	u32 mapped;
 };
@@ -75,9 +78,9 @@ static inline int way_of(const struct xpmu_option *option)
 	return (int)(option->code & 0xf);
 }
 
-static inline int piece_of(const struct posed *posed, const struct xpmu_request *request)
+static inline int piece_of(const struct posed *posed, const struct xpmu_constraint *event)
 {
-	return (int)(request - posed->request);
+	return (int)(event->attr - posed->attr);
 }
 
 #endif /* XPMU_TEST_PUZZLE_H */

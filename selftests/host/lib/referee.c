@@ -46,13 +46,15 @@ static bool rules_hold(const struct puzzle *puzzle, u32 set, u32 ignored, const 
 	return true;
 }
 
-static u32 usable_counters(const struct puzzle *puzzle, int p, int way)
+/* The counters that a way takes up if it is on @counter; 0 if it cannot be there. */
+static u32 taken_by(const struct puzzle *puzzle, int p, int w, int counter)
 {
 	const struct piece *piece = &puzzle->piece[p];
+	u32 taken = (piece->way[w].is_pair ? 3U : 1U) << counter;
+	u32 fit = puzzle->counters & ~(piece->samples ? puzzle->no_sampling : 0) &
+		  ~(piece->filters ? puzzle->no_filter : 0);
 
-	return puzzle->counters & piece->way[way].counters &
-	       ~(piece->samples ? puzzle->no_sampling : 0) &
-	       ~(piece->filters ? puzzle->no_filter : 0);
+	return piece->way[w].counters >> counter & 1 && !(taken & ~fit) ? taken : 0;
 }
 
 static_assert(1 << PUZZLE_COUNTERS <= 64, "a u64 must have a bit for each set of counters");
@@ -61,31 +63,32 @@ static_assert(1 << PUZZLE_COUNTERS <= 64, "a u64 must have a bit for each set of
  * The pieces that are left care only which counters are @used, and not who has which. So each
  * such set is tried once, and gets a bit in @tried.
  */
-static bool try_counters(const u32 *usable, int nr_left, u32 used, u64 *tried)
+static bool try_counters(const struct puzzle *puzzle, u32 left, const int *way, u32 used,
+			 u64 *tried)
 {
-	if (!nr_left)
+	int p = __builtin_ffs((int)left) - 1;
+
+	if (!left)
 		return true;
 	if (*tried >> used & 1)
 		return false;
 	*tried |= 1ULL << used;
 
-	for (u32 vacant = *usable & ~used, counter = 0; vacant >> counter; counter++)
-		if (vacant >> counter & 1 &&
-		    try_counters(usable + 1, nr_left - 1, used | 1U << counter, tried))
+	for (int counter = 0; counter < PUZZLE_COUNTERS; counter++) {
+		u32 taken = taken_by(puzzle, p, way[p], counter);
+
+		if (taken && !(taken & used) &&
+		    try_counters(puzzle, left & (left - 1), way, used | taken, tried))
 			return true;
+	}
 	return false;
 }
 
 static bool can_be_placed(const struct puzzle *puzzle, u32 set, const int *way)
 {
-	u32 usable[PUZZLE_EVENTS];
 	u64 tried = 0;
-	int nr = 0;
 
-	for (int p = 0; p < puzzle->nr_pieces; p++)
-		if (set >> p & 1)
-			usable[nr++] = usable_counters(puzzle, p, way[p]);
-	return try_counters(usable, nr, 0, &tried);
+	return try_counters(puzzle, set, way, 0, &tried);
 }
 
 static bool try_ways(const struct puzzle *puzzle, u32 set, u32 ignored, int *way, int p)
@@ -112,11 +115,17 @@ bool referee_accepts(const struct puzzle *puzzle, u32 set, u32 ignored, const in
 	u32 used = 0;
 
 	for (int p = 0; p < puzzle->nr_pieces; p++) {
+		u32 taken;
+
 		if (!(set >> p & 1))
 			continue;
-		if (!((usable_counters(puzzle, p, way[p]) & ~used) >> counter[p] & 1))
+		if (counter[p] < 0 || counter[p] >= PUZZLE_COUNTERS)
 			return false;
-		used |= 1U << counter[p];
+
+		taken = taken_by(puzzle, p, way[p], counter[p]);
+		if (!taken || taken & used)
+			return false;
+		used |= taken;
 	}
 	return rules_hold(puzzle, set, ignored, way);
 }

@@ -70,7 +70,7 @@ static u64 any_amount(u64 most)
 
 static u64 any_period(void)
 {
-	return machine_xpmu.unit.min_period - 1 + any_amount(64 * machine_burst());
+	return machine_xpmu.caps.min_period - 1 + any_amount(64 * machine_burst());
 }
 
 static void inject(u64 kind, u64 amount)
@@ -178,7 +178,7 @@ static bool add(struct subject *subject, bool started)
 	return subject->placed;
 }
 
-/* Whether the core has started an event whose group then failed is its own affair. */
+/* Whether the core has started an event whose group then failed is up to the core. */
 static void learn_period(struct subject *subject)
 {
 	if (!subject->period && subject->event.hw.period_left)
@@ -303,11 +303,11 @@ void perf_log_lost_samples(struct perf_event *event, u64 lost)
 void perf_event_update_userpage(struct perf_event *event)
 {
 	subject_of(event)->page_counter = event->hw.idx;
-	subject_of(event)->page_offset = event->count - event->hw.prev_count;
+	subject_of(event)->page_offset = (u64)event->count - event->hw.prev_count;
 }
 
-static enum xpmu_sample judge(struct perf_event *event, struct perf_sample_data *data,
-			      struct pt_regs **regs)
+static enum xpmu_sample filter(struct perf_event *event, struct perf_sample_data *data,
+			       struct pt_regs **regs)
 {
 	static const enum xpmu_sample odd_ones[] = { XPMU_SAMPLE_DROP, XPMU_SAMPLE_RETRY };
 
@@ -332,7 +332,7 @@ static void check_user_pages(void)
 		HOLDS(subject->page_counter == subject->event.hw.idx);
 		if (subject->started)
 			HOLDS(!((subject->page_offset + machine_counter(subject->page_counter) -
-				 subject->injected) & machine_xpmu.unit.value_mask));
+				 subject->injected) & machine_xpmu.caps.range.mask));
 	}
 }
 
@@ -354,7 +354,7 @@ static void finish_a_period(struct subject *subject)
 	machine_take_interrupts(true);
 	if (subject->unsampled < period)
 		left = period - subject->unsampled;
-	left += machine_xpmu.unit.min_period - 1;
+	left += machine_xpmu.caps.min_period - 1;
 
 	/* Another's handler may meddle with it. */
 	for (u64 start_at = subject->unsampled, done = 0; left;) {
@@ -375,7 +375,7 @@ static void finish_a_period(struct subject *subject)
 static void zero_its_counter(struct subject *subject)
 {
 	bool flags_are_sure = !machine_xpmu.ops->lacks_flags &&
-			      !machine_xpmu.unit.table->loses_overflows;
+			      !machine_xpmu.caps.table->loses_overflows;
 
 	machine_take_interrupts(true);
 	read_total(subject);
@@ -428,16 +428,34 @@ static void take_a_turn(void)
 	check_user_pages();
 }
 
-static void open_subject(struct subject *subject)
+static void add_option(const struct hardware *hardware, struct xpmu_event *xevent, u64 kind)
 {
-	struct xpmu_event *xevent = calloc(1, sizeof(*xevent) + sizeof(struct xpmu_option));
-	struct perf_event *event = &subject->event;
-	struct xpmu_option option = {
-		.config = random_below(KINDS),
-		.counters = 1 + random_below(BIT(MACHINE_COUNTERS) - 1),
-	};
+	static struct xpmu_range wide;
+	struct xpmu_option *option = &xevent->options[xevent->constraint.nr_options];
 
-	*subject = (struct subject){ .kind = option.config, .page_counter = -1 };
+	option->config = kind;
+	option->range = &machine_xpmu.caps.range;
+	if (hardware->has_modes && random_below(2)) {
+		option->config |= MACHINE_WIDE;
+		xpmu_range_init(&wide, 64, 64);
+		option->range = &wide;
+	}
+	if (hardware->has_modes && !random_below(4)) {
+		option->config |= MACHINE_PAIR;
+		option->is_pair = true;
+	}
+
+	option->counters = 1 + random_below(BIT(MACHINE_COUNTERS - option->is_pair) - 1);
+	option->counters <<= hardware->first_counter;
+	xpmu_constraint_extend(&xevent->constraint);
+}
+
+static void open_subject(const struct hardware *hardware, struct subject *subject)
+{
+	struct xpmu_event *xevent = calloc(1, sizeof(*xevent) + 2 * sizeof(struct xpmu_option));
+	struct perf_event *event = &subject->event;
+
+	*subject = (struct subject){ .kind = random_below(KINDS), .page_counter = -1 };
 	*event = (struct perf_event){
 		.attr.sample_period = random_below(2) ? any_period() : 0,
 		.pmu = pmu,
@@ -450,17 +468,20 @@ static void open_subject(struct subject *subject)
 
 	HOLDS(xevent);
 	xevent->event = event;
-	xevent->just_counts = !is_sampling_event(event);
-	xpmu_request_init(&xevent->request, &event->attr, xevent->options);
-	xevent->request.min_period = machine_xpmu.unit.min_period;
-	HOLDS(xpmu_request_add(&xevent->request, &option));
+	xevent->is_counting = !is_sampling_event(event);
+	xevent->constraint.options = xevent->options;
+	xevent->constraint.min_period = machine_xpmu.caps.min_period;
+	add_option(hardware, xevent, subject->kind);
+	/* The event then changes its width as it is moved. */
+	if (hardware->has_modes)
+		add_option(hardware, xevent, subject->kind);
 }
 
 static void run(const struct hardware *hardware, u64 seed)
 {
-	machine_boot(hardware, seed, judge);
+	machine_boot(hardware, seed, filter);
 	for_each_subject()
-		open_subject(subject);
+		open_subject(hardware, subject);
 
 	for (int i = 0; i < OPERATIONS; i++)
 		take_a_turn();
@@ -510,6 +531,14 @@ FIXTURE_VARIANT_ADD(totals_and_periods, nmi_that_gets_lost) {
 	{ 32, 31, .nmi = true, .freezes = true, .loses = true },
 };
 
+FIXTURE_VARIANT_ADD(totals_and_periods, two_widths_and_pairs_on_the_last_counters) {
+	{ 32, 32, .nmi = true, .first_counter = XPMU_MAX_COUNTERS - 4, .has_modes = true },
+};
+
+FIXTURE_VARIANT_ADD(totals_and_periods, two_widths_and_pairs_with_no_interrupt) {
+	{ 32, 32, .unwired = true, .first_counter = 30, .has_modes = true },
+};
+
 FIXTURE_SETUP(totals_and_periods)
 {
 }
@@ -530,6 +559,27 @@ TEST_F(totals_and_periods, match_the_ledger)
 	EXPECT_GT(moves, 100UL);
 	EXPECT_GT(zeroings, 1000UL);
 	EXPECT_EQ(machine_reentries > 1000, variant->hardware.nmi);
+}
+
+static struct task_struct *switched[2];
+
+static void note_switch(struct task_struct *task, bool sched_in)
+{
+	switched[sched_in] = task;
+}
+
+TEST(backend_learns_which_task_goes_and_which_comes)
+{
+	static const struct xpmu_ops ops = { .switch_task = note_switch };
+	static struct xpmu xpmu = { .ops = &ops };
+	struct perf_event_pmu_context context = { .pmu = &xpmu.pmu };
+	struct task_struct old, new;
+
+	xpmu_sched_setup(&xpmu.pmu);
+	xpmu.pmu.sched_task(&context, &old, false);
+	xpmu.pmu.sched_task(&context, &new, true);
+	EXPECT_TRUE(switched[false] == &old);
+	EXPECT_TRUE(switched[true] == &new);
 }
 
 TEST_HARNESS_MAIN

@@ -11,7 +11,7 @@
 #include <stddef.h>
 #include <sys/types.h>
 
-#include "core/host.h"
+#include "core/model/host.h"
 
 typedef __s64 s64;
 typedef s64 ktime_t;
@@ -25,17 +25,23 @@ void machine_step(void);
 #define barrier()			machine_step()
 #define local64_read(at)		(machine_step(), *(at))
 #define local64_set(at, value)		((void)(*(at) = (s64)(value)), machine_step())
+#define LOCAL64_INIT(value)		{ (s64)(value) }
 #define local64_add(amount, at)		((void)(*(at) += (amount)), machine_step())
 
 #define __percpu
 #define noinline			__attribute__((__noinline__))
-#define IS_ENABLED(...)			1
+#define __cold				__attribute__((__cold__))
+#define __aligned(bytes)		__attribute__((__aligned__(bytes)))
+#define lockdep_assert_once(condition)	assert(condition)
+#define lockdep_assert_irqs_disabled()	((void)0)
+#define kfree(...)			((void)0)
 #define U64_MAX				ULLONG_MAX
 #define READ_ONCE(value)		(value)
 #define data_race			READ_ONCE
 #define this_cpu_ptr(pointer)		(pointer)
 #define container_of(at, type, member)	((type *)((char *)(at) - offsetof(type, member)))
 #define min_t(type, a, b)		least_of((type)(a), (type)(b))
+#define max(a, b)			most_of(a, b)
 #define max_t(type, a, b)		most_of((type)(a), (type)(b))
 #define round_up(value, to)		((((value) - 1) | ((to) - 1)) + 1)
 
@@ -63,8 +69,18 @@ static inline u64 stir(u64 state, u64 word)
 
 typedef u64 siphash_key_t;
 
+#define SIPHASH_ALIGNMENT		8
+
+static inline u64 siphash(const void *data, size_t size, const siphash_key_t *key)
+{
+	u64 state = *key;
+
+	for (size_t i = 0; i < size / sizeof(u64); i++)
+		state = stir(state, ((const u64 *)data)[i]);
+	return state;
+}
+
 #define siphash_2u64(a, b, key)		stir(stir(*(key), a), b)
-#define siphash_3u64(a, b, c, key)	stir(siphash_2u64(a, b, key), c)
 #define hash_32(value, bits)		((u32)stir(0, value) >> (32 - (bits)))
 #define next_pseudo_random32(seed)	((u32)stir(0, seed))
 #define reciprocal_scale(value, limit)	((value) % (limit))
@@ -130,6 +146,7 @@ struct hrtimer {
 enum { PERF_HES_STOPPED = 1, PERF_HES_UPTODATE = 2 };
 enum { PERF_EF_START = 1, PERF_EF_RELOAD = 2, PERF_EF_UPDATE = 4 };
 enum { PERF_PMU_TXN_ADD = 1, PERF_PMU_TXN_READ = 2 };
+enum { PERF_EVENT_STATE_OFF = -1 };
 enum { PERF_EVENT_FLAG_USER_READ_CNT = 1 };
 
 struct hw_perf_event {
@@ -147,6 +164,7 @@ struct perf_event {
 	struct pmu *pmu;
 	struct perf_event *group_leader;
 	int nr_siblings;
+	int state;
 	void *pmu_private;
 	void *rb;
 	struct hw_perf_event hw;
@@ -178,7 +196,14 @@ struct perf_sample_data {
 	u64 period;
 };
 
+/* The machine's groups are not linked into lists. */
+static inline struct perf_event *no_sibling(const struct perf_event *leader)
+{
+	return NULL;
+}
+
 #define is_sampling_event(event)			((event)->attr.sample_period != 0)
+#define for_each_sibling_event(event, leader)		for (; ((event) = no_sibling(leader));)
 #define has_branch_stack(...)				false
 #define perf_sample_event_took(time)			((void)(time))
 #define perf_sched_cb_inc(...)				((void)0)

@@ -2,14 +2,14 @@
 #include <stdlib.h>
 
 #include "../lib/puzzle.h"
-#include "core/counter.h"
-#include "core/incident.h"
+#include "core/perf/counter.h"
 #include "machine.h"
 
-#define ALL_COUNTERS	(BIT(MACHINE_COUNTERS) - 1)
+#define ALL_COUNTERS	((BIT(MACHINE_COUNTERS) - 1) << machine.is.first_counter)
 
 struct counter {
 	u64 kind;
+	bool is_wide;
 	u64 value;
 	bool on;
 	bool flagged;
@@ -20,7 +20,7 @@ static struct machine {
 	struct hardware is;
 	u64 seed;
 	u64 range;
-	struct counter counter[MACHINE_COUNTERS];
+	struct counter counter[XPMU_MAX_COUNTERS];
 	bool paused;
 	bool raised;
 	/* Events of all kinds, since the interrupt was raised and since the timer fired */
@@ -42,9 +42,20 @@ void machine_fail(const char *file, int line, const char *what)
 	abort();
 }
 
-static u64 until_overflow(u64 value)
+#define for_each_counter() \
+	for (unsigned int i = machine.is.first_counter, end = i + MACHINE_COUNTERS; i < end; i++)
+
+static u64 mask_of(const struct counter *counter)
 {
-	return (((1ULL << machine.is.overflow_bit) - value - 1) & (machine.range - 1)) + 1;
+	return counter->is_wide ? ~0ULL : machine.range - 1;
+}
+
+/* This saturates, for a wide counter that is at 0. */
+static u64 until_overflow(const struct counter *counter)
+{
+	u64 point = counter->is_wide ? 0 : 1ULL << machine.is.overflow_bit;
+
+	return ((point - counter->value - 1) & mask_of(counter)) + 1 ?: ~0ULL;
 }
 
 u64 machine_burst(void)
@@ -57,17 +68,19 @@ void machine_count(u64 kind, u64 amount)
 	machine.lateness = machine.raised ? machine.lateness + amount : amount;
 	machine.unpolled += amount;
 
-	for (struct counter *at = machine.counter; at < machine.counter + MACHINE_COUNTERS; at++) {
+	for_each_counter() {
+		struct counter *at = &machine.counter[i];
+
 		if (machine.paused || !at->on || at->kind != kind)
 			continue;
 
-		if (amount >= until_overflow(at->value) && !at->armed_too_close &&
+		if (amount >= until_overflow(at) && !at->armed_too_close &&
 		    !(machine.is.loses && random_below(2))) {
 			HOLDS(!machine.is.unwired);
 			at->flagged = true;
 			machine.raised = true;
 		}
-		at->value = (at->value + amount) & (machine.range - 1);
+		at->value = (at->value + amount) & mask_of(at);
 	}
 }
 
@@ -118,7 +131,7 @@ void machine_meanwhile(void (*work)(void))
 void machine_take_interrupts(bool all)
 {
 	/* No work is left over from a pause. */
-	HOLDS(!cpu.deferred);
+	HOLDS(!cpu.resume_needed);
 
 	if (all || machine.unpolled >= machine.range / 8) {
 		machine.unpolled = 0;
@@ -138,7 +151,7 @@ u64 machine_counter(unsigned int counter)
 	return machine.counter[counter].value;
 }
 
-static void scramble(u32 counters, bool may_run)
+static void scramble(unsigned long counters, bool may_run)
 {
 	while (counters)
 		machine.counter[xpmu_pop_bit(&counters)] = (struct counter){
@@ -155,7 +168,7 @@ void machine_lose_power(void)
 
 void machine_meddle(void)
 {
-	scramble(ALL_COUNTERS & ~cpu.plan.running, !machine.is.unwired);
+	scramble(ALL_COUNTERS & ~cpu.sched.running, !machine.is.unwired);
 }
 
 void machine_zero(unsigned int counter)
@@ -163,7 +176,7 @@ void machine_zero(unsigned int counter)
 	machine.counter[counter].value = 0;
 }
 
-static void reset(const struct xpmu_unit *unit)
+static void reset(const struct xpmu_caps *caps)
 {
 	machine.paused = true;
 	scramble(ALL_COUNTERS, false);
@@ -178,11 +191,11 @@ static void pause(void)
 static void resume(void)
 {
 	machine_step();
-	if (!cpu.plan.running)
+	if (!cpu.sched.running)
 		return;
 
 	machine.paused = false;
-	for (unsigned int i = 0; i < MACHINE_COUNTERS; i++)
+	for_each_counter()
 		machine.raised |= machine.counter[i].on && machine.counter[i].flagged;
 }
 
@@ -192,23 +205,28 @@ static void rest(void)
 	scramble(ALL_COUNTERS, false);
 }
 
-static void program(const struct xpmu_plan *plan, u32 config, u32 value, u32 toggled)
+static void program(const struct xpmu_schedule *sched, unsigned long config, unsigned long value,
+		    unsigned long toggled)
 {
 	HOLDS(machine.paused && (config | value | toggled));
 
-	for (unsigned int i = 0; i < MACHINE_COUNTERS; i++) {
+	for_each_counter() {
 		struct counter *counter = &machine.counter[i];
 
-		if (config & BIT(i))
-			counter->kind = plan->config[i];
+		if (config & BIT(i)) {
+			counter->kind = sched->config[i] & ~(MACHINE_WIDE | MACHINE_PAIR);
+			counter->is_wide = sched->config[i] & MACHINE_WIDE;
+			counter->value &= mask_of(counter);
+		}
+		if (sched->running & BIT(i) && sched->config[i] & MACHINE_PAIR)
+			HOLDS(BIT(i) << 1 & ALL_COUNTERS & ~sched->running);
 		if (toggled & BIT(i))
-			counter->on = plan->running & BIT(i);
+			counter->on = sched->running & BIT(i);
 		if (machine.is.rests && !counter->on)
 			counter->value = random_below(UINT_MAX) & (machine.range - 1);
 		if (value & BIT(i)) {
-			counter->value = plan->value[i] & (machine.range - 1);
-			counter->armed_too_close = until_overflow(counter->value) <
-						   machine.is.min_period;
+			counter->value = sched->value[i] & mask_of(counter);
+			counter->armed_too_close = until_overflow(counter) < machine.is.min_period;
 		}
 		machine_step();
 	}
@@ -224,13 +242,13 @@ static u64 read(unsigned int counter)
 	return value;
 }
 
-static u32 ack(void)
+static unsigned long ack(void)
 {
-	u32 flags = 0;
+	unsigned long flags = 0;
 
 	HOLDS(machine.paused);
-	for (unsigned int i = 0; i < MACHINE_COUNTERS; i++) {
-		flags |= machine.counter[i].flagged << i;
+	for_each_counter() {
+		flags |= (unsigned long)machine.counter[i].flagged << i;
 		machine.counter[i].flagged = false;
 	}
 	return flags;
@@ -243,7 +261,8 @@ static bool overflowed(unsigned int counter)
 }
 
 void machine_boot(const struct hardware *hardware, u64 seed,
-		  enum xpmu_sample (*judge)(struct perf_event *event, struct perf_sample_data *data,
+		  enum xpmu_sample (*filter)(struct perf_event *event,
+					     struct perf_sample_data *data,
 					    struct pt_regs **regs))
 {
 	static struct xpmu_family family;
@@ -261,44 +280,31 @@ void machine_boot(const struct hardware *hardware, u64 seed,
 	};
 	ops = (struct xpmu_ops){
 		reset, pause, resume, hardware->rests ? rest : NULL, program, read, ack,
-		.sample = judge, .lacks_flags = hardware->flagless,
+		.sample = filter, .lacks_flags = hardware->flagless,
 		/* Otherwise a counter that is zeroed is seen to go backwards. */
 		.overflowed = hardware->overflow_bit == hardware->width ? overflowed : NULL,
 	};
 
 	machine_xpmu = (struct xpmu){ .ops = &ops, .cpu = &cpu };
-	xpmu_unit_init(&machine_xpmu.unit, &table);
+	xpmu_caps_init(&machine_xpmu.caps, &table);
 	xpmu_sched_setup(&machine_xpmu.pmu);
 	xpmu_power_setup(&machine_xpmu);
 
-	cpu = (struct xpmu_cpu){};
-	xpmu_cpu_init(&cpu, &machine_xpmu);
+	cpu = (struct xpmu_cpu){ .ops = &ops, .caps = &machine_xpmu.caps };
+	xpmu_schedule_init(&cpu.sched, cpu.caps);
+	xpmu_poll_init(&cpu, xpmu_poll);
 	if (hardware->unwired)
 		xpmu_poll_always(&cpu);
-	reset(&cpu.unit);
+	reset(cpu.caps);
 }
 
-/* Reasons are tested in the guests. No event here has claims or siblings, and no self-test runs. */
-void xpmu_note_starved(struct xpmu_cpu *own, struct perf_event *event)
-{
-}
-
-struct perf_event *xpmu_note_stranded(struct xpmu_cpu *own)
+/* No event here has claims, and no self-test runs. */
+void __xpmu_share_lock(struct xpmu_cpu *own)
 {
 	abort();
 }
 
-unsigned int xpmu_list_members(struct perf_event *event, struct xpmu_request **members)
-{
-	abort();
-}
-
-void xpmu_share_lock(struct xpmu_share *share, struct xpmu_plan *plan)
-{
-	abort();
-}
-
-void xpmu_share_publish(struct xpmu_share *share, const struct xpmu_plan *plan)
+void __xpmu_share_unlock(struct xpmu_cpu *own)
 {
 	abort();
 }

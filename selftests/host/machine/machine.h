@@ -3,9 +3,13 @@
 #ifndef XPMU_TEST_MACHINE_H
 #define XPMU_TEST_MACHINE_H
 
-#include "core/state.h"
+#include "core/perf/state.h"
 
 #define MACHINE_COUNTERS	4
+
+/* Beside the kind of event in an encoding: the counter has 64 bits; it ruins the next one. */
+#define MACHINE_WIDE		BIT(8)
+#define MACHINE_PAIR		BIT(9)
 
 /* A failure inside the core's call has no way back to the harness. */
 #define HOLDS(condition) ((condition) ? (void)0 : machine_fail(__FILE__, __LINE__, #condition))
@@ -21,6 +25,8 @@
  * @loses: some overflows leave neither a flag nor an interrupt
  * @flagless: the backend cannot say whether a counter has overflowed
  * @unwired: no interrupt ever arrives
+ * @first_counter: the number of the first of its counters
+ * @has_modes: an encoding may have MACHINE_WIDE and MACHINE_PAIR
  */
 struct hardware {
 	unsigned int width;
@@ -32,15 +38,18 @@ struct hardware {
 	bool loses;
 	bool flagless;
 	bool unwired;
+	unsigned int first_counter;
+	bool has_modes;
 };
 
 extern struct xpmu machine_xpmu;
 
 __attribute__((__noreturn__)) void machine_fail(const char *file, int line, const char *what);
 
-/* @judge is the backend's verdict on each sample. */
+/* @filter is the backend's sample operation. */
 void machine_boot(const struct hardware *hardware, u64 seed,
-		  enum xpmu_sample (*judge)(struct perf_event *event, struct perf_sample_data *data,
+		  enum xpmu_sample (*filter)(struct perf_event *event,
+					     struct perf_sample_data *data,
 					    struct pt_regs **regs));
 
 /* The most events that machine_count() takes at once. */

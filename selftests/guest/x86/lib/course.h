@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Running the course of selftests/kernel/x86-course.h, and judging samples by it. */
+/* Running the course of selftests/kernel/x86/course.h, and judging samples by it. */
 #ifndef XPMU_TEST_X86_COURSE_H
 #define XPMU_TEST_X86_COURSE_H
 
-#include "../../../kernel/x86-course.h"
+#include "../../../kernel/x86/course.h"
 #include "sampler.h"
 
 #define MAX_STEPS	128

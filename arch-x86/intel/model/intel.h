@@ -1,0 +1,204 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Intel's counters, resources, features and quirks, and the detail of its tables. */
+#ifndef XPMU_X86_INTEL_MODEL_H
+#define XPMU_X86_INTEL_MODEL_H
+
+#include "arch-x86/family.h"
+
+#define INTEL_BACKEND		"intel"
+
+/* The fixed counters come first. */
+#define INTEL_NR_FIXED		3
+#define INTEL_FIRST_PMC		4
+#define INTEL_NR_PMCS		8
+#define INTEL_FIXED		GENMASK(INTEL_NR_FIXED - 1, 0)
+#define INTEL_PMC(n)		BIT(INTEL_FIRST_PMC + (n))
+#define INTEL_PMCS(first, last)	GENMASK(INTEL_FIRST_PMC + (last), INTEL_FIRST_PMC + (first))
+#define INTEL_COUNTERS(nr_pmcs)	(INTEL_FIXED | INTEL_PMCS(0, (nr_pmcs) - 1))
+
+/* Any stepping of a model of family 6. */
+#define INTEL_MODEL(model)	{ 0x600 | X86_MODEL(model), X86_FAMILY_BITS | X86_MODEL_BITS }
+/* Those of its steppings that equal @stepping under @mask. */
+#define INTEL_STEPPING(model, stepping, mask) \
+	{ 0x600 | X86_MODEL(model) | (stepping), X86_FAMILY_BITS | X86_MODEL_BITS | (mask) }
+
+/* Every Intel table has these resources. Each is an MSR. */
+enum intel_resource {
+	INTEL_LBR_SELECT,
+	INTEL_OFFCORE_0,
+	INTEL_OFFCORE_1,
+	INTEL_LATENCY,
+	INTEL_FRONTEND,
+	INTEL_NR_RESOURCES
+};
+
+#define INTEL_MSR_RESOURCES	GENMASK(INTEL_NR_RESOURCES - 1, 0)
+
+/* These follow in the lists below. They are rules of PEBS, with no register behind them. */
+enum {
+	INTEL_PEBS_MODE = INTEL_NR_RESOURCES,
+	INTEL_PEBS_PER_EVENT,
+	INTEL_ALL_RESOURCES
+};
+
+extern const struct xpmu_resource xpmu_intel_per_thread[INTEL_ALL_RESOURCES];
+extern const struct xpmu_resource xpmu_intel_per_core[INTEL_ALL_RESOURCES];
+extern const struct xpmu_resource xpmu_intel_per_module[INTEL_ALL_RESOURCES];
+
+/* A table's features. Probing takes away those that the machine lacks, */
+#define INTEL_HAS_LBR		BIT(0)
+#define INTEL_HAS_PEBS		BIT(1)
+#define INTEL_HAS_EVENTING_IP	BIT(2)	/* a PEBS record names the instruction itself */
+#define INTEL_HAS_ANY_THREAD	BIT(3)
+#define INTEL_HAS_TSX		BIT(4)
+/* and adds these. */
+#define INTEL_SMT_IS_ON		BIT(7)
+#define INTEL_LACKS_MSR(resource) BIT(8 + (resource))
+#define INTEL_LACKS_EVENT(n)	BIT(16 + (n))	/* bit n of EBX in CPUID leaf 0xa */
+#define INTEL_NR_ARCH_EVENTS	7
+
+/**
+ * struct intel_extra - an event whose config1 goes into an MSR
+ * @code: its event and unit mask
+ * @resource: the MSR. The two offcore ones can stand in for each other.
+ * @valid: the MSR's bits that are not reserved
+ */
+struct intel_extra {
+	u64 code;
+	enum intel_resource resource;
+	u64 valid;
+};
+
+/* What a PEBS record says of memory. */
+enum intel_pebs_kind {
+	INTEL_PEBS_PLAIN,
+	INTEL_PEBS_LOAD_LATENCY,
+	INTEL_PEBS_PRECISE_STORE,
+	INTEL_PEBS_LOAD_ADDRESS,
+	INTEL_PEBS_STORE_ADDRESS,
+};
+
+/* The codes that equal @code under @mask can use PEBS. If rows differ, the later kind wins. */
+struct intel_precise {
+	u64 code;
+	u64 mask;
+	enum intel_pebs_kind kind;
+};
+
+/* With any unit mask, or with one; but with no cmask, inv, edge or any. */
+#define INTEL_PEBS_EVENT(event, ...)	{ event, ~EVTSEL_UMASK, __VA_ARGS__ }
+#define INTEL_PEBS_CODE(code, ...)	{ code, ~0ULL, __VA_ARGS__ }
+/* With those too. */
+#define INTEL_PEBS_THRESHOLDED(event)	\
+	{ event, ~(EVTSEL_UMASK | EVTSEL_CMASK | EVTSEL_INV | EVTSEL_EDGE) }
+
+/* @features are broken on the revisions that match @id, before microcode @fixed_in. */
+struct intel_defect {
+	struct xpmu_id id;
+	u32 features;
+	u32 fixed_in;
+};
+
+#define INTEL_NEVER_FIXED	0xffffffff
+
+/* The meaning of the data source in a load latency record. */
+enum intel_sources {
+	INTEL_SOURCES_NEHALEM,
+	INTEL_SOURCES_SANDYBRIDGE,
+	INTEL_SOURCES_SKYLAKE,
+};
+
+/* Counters can miscount unless they are cleansed before they get an event (AAK100, BD53). */
+#define INTEL_NEEDS_CLEANSING		BIT(0)
+/* Events 0xd0-0xd3 add to the other thread's counters (BJ122, BV98, HSD29). */
+#define INTEL_LEAKS_ACROSS_THREADS	BIT(1)
+/* The LBR has no MSR_LBR_SELECT. */
+#define INTEL_LBR_IS_UNFILTERED		BIT(2)
+/* Its filters for jumps hold back calls and returns as well. */
+#define INTEL_LBR_JUMPS_HIDE_CALLS	BIT(3)
+/* It records a transaction's abort twice. */
+#define INTEL_LBR_REPEATS_ABORTS	BIT(4)
+/* A load latency record has no TLB and lock bits. */
+#define INTEL_LOADS_LACK_TLB		BIT(5)
+/* For perf's topdown events, a cycle has two slots, and fetch bubbles are counted in cycles. */
+#define INTEL_HAS_TWO_SLOTS		BIT(6)
+/* A compare and the branch that is fused with it get one PEBS record, after the branch. */
+#define INTEL_PEBS_SKIPS_FUSED		BIT(7)
+/* Stock takes precise_ip with any event, so one that PEBS cannot record gets plain samples. */
+#define INTEL_PRECISE_IS_OPTIONAL	BIT(8)
+/* While load latency is on, no other counter may use PEBS (SDM volume 3B, 18.9.4.2). */
+#define INTEL_LATENCY_EXCLUDES_PEBS	BIT(9)
+
+/* In a family's features: a PEBS record says which of the armed counters it is for. */
+#define INTEL_RECORDS_NAME_COUNTER	BIT(0)
+
+#define INTEL_MAX_LBR_DEPTH	32
+
+/**
+ * struct intel_model - an Intel table's detail
+ * @stock_name: for caps/pmu_name, if it is not the table's
+ * @quirks: the flags above
+ * @extras: the events that take config1
+ * @pebs_counters: where PEBS works
+ * @precise: the events that it works for
+ * @precise_cycles: counts cycles, and can use it
+ * @ppp_cycles: the same for precise_ip 3. Without one, 2 is the highest level.
+ * @sources: see above
+ * @has_pmem: the models on which the source of an L4 cache means persistent memory
+ * @lbr_depth: entries in the LBR
+ * @lbr_from: the MSR of the first one's source
+ * @lbr_to: and of its target
+ * @other_branch_misses: is used where CPUID disowns the architectural event
+ * @topdown_recovery: the code of topdown-recovery-bubbles, if perf's topdown events apply
+ * @defects: see above
+ */
+struct intel_model {
+	const char *stock_name;
+	unsigned int quirks;
+	struct {
+		const struct intel_extra *item;
+		unsigned int nr;
+	} extras;
+
+	u32 pebs_counters;
+	struct {
+		const struct intel_precise *item;
+		unsigned int nr;
+	} precise;
+	u64 precise_cycles;
+	u64 ppp_cycles;
+	enum intel_sources sources;
+	struct xpmu_id has_pmem;
+
+	unsigned int lbr_depth;
+	u32 lbr_from;
+	u32 lbr_to;
+
+	u64 other_branch_misses;
+	u64 topdown_recovery;
+	struct {
+		const struct intel_defect *item;
+		unsigned int nr;
+	} defects;
+};
+
+#define INTEL_LBR_AS_CORE2(depth)	.lbr_depth = (depth), .lbr_from = 0x40, .lbr_to = 0x60
+#define INTEL_LBR_AS_NEHALEM(depth)	.lbr_depth = (depth), .lbr_from = 0x680, .lbr_to = 0x6c0
+
+#define INTEL_IN_TX		BIT_ULL(32)
+#define INTEL_IN_TX_CP		BIT_ULL(33)
+
+#define INTEL_CYCLES		0x003c
+#define INTEL_INSTRUCTIONS	0x00c0
+#define INTEL_BRANCH_MISSES	0x00c5
+/* Not an event number: Linux's raw code for the third fixed counter. */
+#define INTEL_REF_CYCLES	0x0300
+
+/* The families' @decode, @lacks_event and @registers. */
+int xpmu_intel_decode(struct xpmu_mapping *mapping, u64 code);
+bool xpmu_intel_lacks_event(const struct xpmu_caps *caps, u64 code);
+unsigned int xpmu_intel_list_registers(const struct xpmu_caps *caps,
+				       const struct xpmu_schedule *sched,
+				       struct xpmu_register_value *list);
+
+#endif /* XPMU_X86_INTEL_MODEL_H */

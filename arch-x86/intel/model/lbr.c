@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What an event asks of the LBR. From "Last Branch Recording" in volume 3B of Intel's SDM. */
+#include "image.h"
+
+/* Each bit of MSR_LBR_SELECT keeps some branches out. A privilege is that of the target. */
+#define TO_KERNEL	BIT(0)
+#define TO_USER		BIT(1)
+#define CONDITIONAL	BIT(2)
+#define DIRECT_CALL	BIT(3)
+#define INDIRECT_CALL	BIT(4)
+#define RETURN		BIT(5)
+#define INDIRECT_JUMP	BIT(6)
+#define DIRECT_JUMP	BIT(7)
+#define FAR		BIT(8)
+#define ALL_KINDS	GENMASK(8, 2)
+#define EVERYTHING	GENMASK(8, 0)
+
+/* Bit 18, the privilege of each entry, is the last that these CPUs can serve. */
+#define SERVED		(GENMASK_ULL(18, 0) & ~(u64)PERF_SAMPLE_BRANCH_CALL_STACK)
+
+/* The hardware's kinds are wider than perf's, so the backend filters the entries again. */
+static const struct {
+	u64 filter;
+	u32 kinds;
+} kinds_for[] = {
+	{ PERF_SAMPLE_BRANCH_ANY, ALL_KINDS },
+	{ PERF_SAMPLE_BRANCH_ANY_CALL, DIRECT_CALL | INDIRECT_CALL | FAR },
+	{ PERF_SAMPLE_BRANCH_ANY_RETURN, RETURN | FAR },
+	{ PERF_SAMPLE_BRANCH_IND_CALL, INDIRECT_CALL },
+	{ PERF_SAMPLE_BRANCH_ABORT_TX, ALL_KINDS },
+	{ PERF_SAMPLE_BRANCH_COND, CONDITIONAL },
+	{ PERF_SAMPLE_BRANCH_IND_JUMP, INDIRECT_JUMP },
+	{ PERF_SAMPLE_BRANCH_CALL, DIRECT_CALL },
+};
+
+static u32 wanted_for_stack(const struct xpmu_mapping *m)
+{
+	u64 filters = m->attr->branch_sample_type;
+	u32 kinds = 0;
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(kinds_for); i++)
+		if (filters & kinds_for[i].filter)
+			kinds |= kinds_for[i].kinds;
+
+	if (intel_model_of(m->caps)->quirks & INTEL_LBR_JUMPS_HIDE_CALLS) {
+		if (kinds & (INDIRECT_CALL | RETURN | DIRECT_CALL))
+			kinds |= INDIRECT_JUMP;
+		if (kinds & (RETURN | DIRECT_CALL))
+			kinds |= DIRECT_JUMP;
+	}
+	return (kinds ?: ALL_KINDS) | (filters & PERF_SAMPLE_BRANCH_KERNEL ? TO_KERNEL : 0) |
+	       (filters & PERF_SAMPLE_BRANCH_USER ? TO_USER : 0);
+}
+
+static u32 wanted_for_rewind(const struct xpmu_mapping *m)
+{
+	return ALL_KINDS | (m->excluded & XPMU_KERNEL ? 0 : TO_KERNEL) |
+	       (m->excluded & XPMU_USER ? 0 : TO_USER);
+}
+
+static bool is_unfiltered(const struct xpmu_mapping *m)
+{
+	return intel_model_of(m->caps)->quirks & INTEL_LBR_IS_UNFILTERED;
+}
+
+/* Whether @filters leave no branch but those inside a transaction, or those that abort one. */
+static bool wants_only_transactions(u64 filters)
+{
+	u64 kinds = 0;
+
+	if (filters & PERF_SAMPLE_BRANCH_IN_TX && !(filters & PERF_SAMPLE_BRANCH_NO_TX))
+		return true;
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(kinds_for); i++)
+		kinds |= filters & kinds_for[i].filter;
+	return kinds == PERF_SAMPLE_BRANCH_ABORT_TX;
+}
+
+static bool rewinds(const struct xpmu_mapping *m)
+{
+	return !m->imprecise && intel_rewinds(m->caps, m->attr);
+}
+
+static int check_stack(struct xpmu_mapping *m)
+{
+	u64 filters = m->attr->branch_sample_type;
+	const char *cpu = m->caps->table->name;
+
+	if (!(m->caps->features & INTEL_HAS_LBR))
+		return xpmu_refuse(m->reason, -EOPNOTSUPP,
+				   "sample_type: this %s has no LBR that works", cpu);
+	if (filters & ~SERVED)
+		return xpmu_refuse(m->reason, -EOPNOTSUPP,
+				   "branch_sample_type: LBR call stacks and counters are not supported");
+	if (!(m->caps->features & INTEL_HAS_TSX) && wants_only_transactions(filters))
+		return xpmu_refuse(m->reason, -EOPNOTSUPP, "branch_sample_type: this %s has no TSX",
+				   cpu);
+	if (!(filters & (PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_KERNEL)))
+		return xpmu_refuse(m->reason, -EINVAL,
+				   "branch_sample_type: it has neither user nor kernel branches");
+	if (rewinds(m) && !is_unfiltered(m) && wanted_for_rewind(m) & ~wanted_for_stack(m))
+		return xpmu_refuse(m->reason, -EOPNOTSUPP,
+				   "precise_ip: level 2 needs the LBR to record every branch");
+	return 0;
+}
+
+static int offer(struct xpmu_mapping *m, const struct xpmu_option *plain, u32 wanted, u64 note)
+{
+	struct xpmu_option option = *plain;
+
+	option.config |= NOTE_LBR | note;
+	xpmu_claim(&option.claims, m->caps->table->resources.item, INTEL_LBR_SELECT,
+		   is_unfiltered(m) ? 0 : EVERYTHING & ~wanted);
+	return xpmu_offer(m, &option);
+}
+
+int xpmu_intel_offer_with_lbr(struct xpmu_mapping *m, const struct xpmu_option *option)
+{
+	int err;
+
+	if (m->attr->sample_type & PERF_SAMPLE_BRANCH_STACK) {
+		err = check_stack(m);
+		if (err)
+			return err;
+		return offer(m, option, wanted_for_stack(m), NOTE_BRANCH_STACK);
+	}
+	if (!rewinds(m))
+		return xpmu_offer(m, option);
+
+	/* More branches than it needs do a rewind no harm, and let it run beside others. */
+	err = offer(m, option, wanted_for_rewind(m), 0);
+	if (err || wanted_for_rewind(m) == EVERYTHING || is_unfiltered(m))
+		return err;
+	return offer(m, option, EVERYTHING, 0);
+}

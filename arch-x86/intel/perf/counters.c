@@ -1,0 +1,555 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Intel's counters. IA32_PERF_GLOBAL_CTRL pauses them, but cannot be what stops one: with
+ * freeze_on_smi, the return from SMM sets all of its bits (SDM 3B, 17.4.1). So a counter
+ * that has no running event is also disabled in its event select.
+ */
+#include "driver.h"
+
+/* Among the pending overflows, that of the PEBS buffer. */
+#define PEBS_BUFFER	BIT(31)
+
+#define WORKAROUND_PMCS	4
+
+/**
+ * struct intel_cpu - one CPU's state
+ * @enabled: the counters that are not stopped
+ * @image: what they ask of the registers that they share
+ * @recording: the counters for which PEBS is enabled
+ * @fired: in the NMI, those that have written a record
+ * @lbr_is_on: the driver has enabled the LBR; an overflow may have frozen it since
+ * @lbr_is_frozen: GLOBAL_STATUS_LBRS_FROZEN was set, and the resume must clear it
+ * @kvm_restores: KVM may have put an older @pebs_enable back, as its guest exited
+ * @pebs_enable: what IA32_PEBS_ENABLE should hold
+ * @select: likewise for the event selects, by counter
+ * @option: how each counter's last event was encoded; only for comparing
+ * @guest_msrs: for KVM
+ */
+struct intel_cpu {
+	u32 enabled;
+	struct intel_image image;
+	u32 recording;
+	u32 fired;
+	bool lbr_is_on;
+	bool lbr_is_frozen;
+	bool kvm_restores;
+	u64 pebs_enable;
+	u64 select[INTEL_FIRST_PMC + INTEL_NR_PMCS];
+	const struct xpmu_option *option[INTEL_FIRST_PMC + INTEL_NR_PMCS];
+	struct perf_guest_switch_msr guest_msrs[2];
+};
+
+static DEFINE_PER_CPU(struct intel_cpu, intel_cpus);
+
+const u32 xpmu_intel_msrs[INTEL_NR_RESOURCES] = {
+	[INTEL_LBR_SELECT]	= MSR_LBR_SELECT,
+	[INTEL_OFFCORE_0]	= MSR_OFFCORE_RSP_0,
+	[INTEL_OFFCORE_1]	= MSR_OFFCORE_RSP_1,
+	[INTEL_LATENCY]		= MSR_PEBS_LD_LAT_THRESHOLD,
+	[INTEL_FRONTEND]	= MSR_PEBS_FRONTEND,
+};
+
+static u64 global_ctrl(u32 counters)
+{
+	return intel_to_global(counters) | this_intel()->foreign;
+}
+
+static u64 read_status(void)
+{
+	u64 status;
+
+	rdmsrl(MSR_CORE_PERF_GLOBAL_STATUS, status);
+	return status;
+}
+
+static void clear_status(u64 bits)
+{
+	wrmsrl(MSR_CORE_PERF_GLOBAL_OVF_CTRL, bits);
+}
+
+static u64 read_select(unsigned int counter)
+{
+	u64 select;
+
+	rdmsrl(MSR_ARCH_PERFMON_EVENTSEL0 + counter - INTEL_FIRST_PMC, select);
+	return select;
+}
+
+static void write_select(unsigned int counter, u64 value)
+{
+	wrmsrl(MSR_ARCH_PERFMON_EVENTSEL0 + counter - INTEL_FIRST_PMC, value);
+}
+
+static void write_count(unsigned int counter, u64 value)
+{
+	wrmsrl(counter < INTEL_FIRST_PMC ? MSR_CORE_PERF_FIXED_CTR0 + counter :
+					   this_intel()->first_count + counter - INTEL_FIRST_PMC,
+	       value & x86_this_caps()->range.mask);
+}
+
+static void write_pebs_enable(struct intel_cpu *cpu, u64 value)
+{
+	if (value != cpu->pebs_enable)
+		wrmsrl(MSR_IA32_PEBS_ENABLE, value);
+	cpu->pebs_enable = value;
+}
+
+u32 xpmu_intel_rdpmc(unsigned int counter)
+{
+	return counter < INTEL_FIRST_PMC ? INTEL_PMC_FIXED_RDPMC_BASE | counter :
+					   counter - INTEL_FIRST_PMC;
+}
+
+static __always_inline s64 read_count(unsigned int counter)
+{
+	u64 value = native_read_pmc(xpmu_intel_rdpmc(counter));
+
+	return sign_extend64(value, 63 - this_intel()->spare_bits);
+}
+
+static noinline u64 read_recording(unsigned int counter)
+{
+	s64 value = read_count(counter);
+
+	if (likely(value <= PEBS_RESET))
+		return value;
+
+	/*
+	 * If the counter is still armed, its PEBS record has yet to be written and will set it
+	 * back to PEBS_RESET. Report that value now, or the step back would look like a wrap.
+	 */
+	return intel_from_global(read_status()) & BIT(counter) ? PEBS_RESET : read_count(counter);
+}
+
+static u64 intel_read(unsigned int counter)
+{
+	if (unlikely(__this_cpu_read(intel_cpus.recording) & BIT(counter)))
+		return read_recording(counter);
+	return read_count(counter);
+}
+
+void xpmu_intel_wipe(unsigned int counter)
+{
+	write_count(counter, 0);
+}
+
+/* Freeze by default, or work done in SMM is counted for the task that the SMI interrupts. */
+bool xpmu_intel_freeze_on_smi = true;
+
+/* Whether a running event counts only guests, and is held off by GLOBAL_CTRL alone. */
+static bool waits_for_guest(const struct intel_cpu *cpu)
+{
+	return cpu->enabled & ~cpu->image.in_host;
+}
+
+void xpmu_intel_set_smi_freeze(void *unused)
+{
+	/* The end of the freeze would start a guest's counters, and they would count the host. */
+	if (READ_ONCE(xpmu_intel_freeze_on_smi) && !waits_for_guest(this_cpu_ptr(&intel_cpus)))
+		msr_set_bit(MSR_IA32_DEBUGCTLMSR, DEBUGCTLMSR_FREEZE_IN_SMM_BIT);
+	else
+		msr_clear_bit(MSR_IA32_DEBUGCTLMSR, DEBUGCTLMSR_FREEZE_IN_SMM_BIT);
+}
+
+static void intel_reset(const struct xpmu_caps *caps)
+{
+	*this_cpu_ptr(&intel_cpus) = (struct intel_cpu){};
+	xpmu_x86_reset(caps);
+
+	wrmsrl(MSR_CORE_PERF_GLOBAL_CTRL, global_ctrl(0));
+	if (caps->counters & INTEL_FIXED)
+		wrmsrl(MSR_CORE_PERF_FIXED_CTR_CTRL, this_intel()->foreign_fixed);
+	for (u32 todo = caps->counters; todo;) {
+		unsigned int counter = xpmu_pop_bit(&todo);
+
+		if (counter >= INTEL_FIRST_PMC)
+			write_select(counter, 0);
+		write_count(counter, 0);
+	}
+
+	if (intel_has(INTEL_HAS_PEBS))
+		xpmu_pebs_reset();
+	if (intel_has(INTEL_HAS_LBR))
+		xpmu_lbr_stop();
+	xpmu_intel_set_smi_freeze(NULL);
+	clear_status(read_status() & (intel_to_global(caps->counters) | GLOBAL_STATUS_BUFFER_OVF |
+				      GLOBAL_STATUS_LBRS_FROZEN));
+}
+
+static void intel_pause(void)
+{
+	struct x86_cpu *x86 = this_cpu_ptr(&xpmu_x86_cpu);
+	struct intel_cpu *cpu = this_cpu_ptr(&intel_cpus);
+
+	wrmsrl(MSR_CORE_PERF_GLOBAL_CTRL, global_ctrl(0));
+
+	/* Stop the LBR, unless this is an overflow's own NMI, which has frozen it already. */
+	if (unlikely(cpu->lbr_is_on) && (!x86->serving || x86->raised)) {
+		cpu->lbr_is_on = false;
+		xpmu_lbr_stop();
+	}
+}
+
+static noinline void resume_recording(struct intel_cpu *cpu, struct x86_cpu *x86, u32 running)
+{
+	if (cpu->lbr_is_frozen) {
+		cpu->lbr_is_frozen = false;
+		clear_status(GLOBAL_STATUS_LBRS_FROZEN);
+	}
+
+	/* Before perfmon version 4, a freeze clears the LBR's enable bit. */
+	if (running & cpu->image.lbr && (!cpu->lbr_is_on || this_intel()->version < 4)) {
+		cpu->lbr_is_on = true;
+		xpmu_lbr_start();
+	}
+
+	/*
+	 * A PEBS record that is left from before this pause no longer matches the task or the LBR.
+	 * Discard it, and make its counter pending so that the sample is retried.
+	 */
+	if (running & cpu->image.pebs && !x86->serving && xpmu_pebs_discard())
+		this_cpu_or(xpmu_x86_cpu.pending, running & cpu->image.pebs);
+	cpu->fired = 0;
+}
+
+static void intel_resume(void)
+{
+	struct x86_cpu *x86 = this_cpu_ptr(&xpmu_x86_cpu);
+	struct intel_cpu *cpu = this_cpu_ptr(&intel_cpus);
+	u32 running = x86_begin_resume(x86);
+
+	if (unlikely(running & (cpu->image.pebs | cpu->image.lbr)))
+		resume_recording(cpu, x86, running);
+	wrmsrl(MSR_CORE_PERF_GLOBAL_CTRL, global_ctrl(running & cpu->image.in_host));
+	x86_end_resume(x86);
+}
+
+/* The workaround for errata AAK100 and BD53: have PMC0 to PMC3 count these events for a moment. */
+static noinline void apply_workaround(struct intel_cpu *cpu)
+{
+	static const u8 events[WORKAROUND_PMCS] = { 0xb5, 0xd2, 0xb1, 0xb1 };
+	u32 counters = x86_this_caps()->counters & INTEL_PMCS(0, WORKAROUND_PMCS - 1);
+	u64 pebs_enable = cpu->pebs_enable;
+	s64 counts[WORKAROUND_PMCS];
+
+	write_pebs_enable(cpu, 0);
+	for (u32 todo = counters; todo;) {
+		unsigned int counter = xpmu_pop_bit(&todo), pmc = counter - INTEL_FIRST_PMC;
+
+		counts[pmc] = read_count(counter);
+		/* The write below disarms PEBS on this counter, so retry its sample. */
+		if (cpu->recording & BIT(counter) && counts[pmc] >= 0)
+			this_cpu_or(xpmu_x86_cpu.pending, BIT(counter));
+		write_select(counter, events[pmc] | EVTSEL_USR | EVTSEL_OS | EVTSEL_EN);
+		write_count(counter, 0);
+	}
+
+	wrmsrl(MSR_CORE_PERF_GLOBAL_CTRL, global_ctrl(counters));
+	wrmsrl(MSR_CORE_PERF_GLOBAL_CTRL, global_ctrl(0));
+
+	for (u32 todo = counters; todo;) {
+		unsigned int counter = xpmu_pop_bit(&todo);
+
+		write_select(counter, cpu->select[counter]);
+		write_count(counter, counts[counter - INTEL_FIRST_PMC]);
+	}
+	write_pebs_enable(cpu, pebs_enable);
+}
+
+/*
+ * Write the MSRs that an event claims. The sibling thread may have changed a shared one, so their
+ * values are not cached.
+ */
+static void write_claims(const struct xpmu_schedule *sched, unsigned long claimed)
+{
+	for (u32 todo = intel_claimed_msrs(x86_this_caps(), claimed); todo;) {
+		unsigned int msr = xpmu_pop_bit(&todo);
+
+		wrmsrl(xpmu_intel_msrs[msr], xpmu_usage_value(&sched->usage, msr));
+	}
+}
+
+static void prepare_event(struct intel_cpu *cpu, const struct xpmu_schedule *sched,
+			  unsigned int counter)
+{
+	const struct xpmu_option *option = sched->event[counter]->chosen;
+
+	if (option->claims.held)
+		write_claims(sched, option->claims.held);
+
+	/*
+	 * Discard old branches for a new event, but not when perf only restarts the same one, as
+	 * it does at each tick in frequency mode.
+	 */
+	if (option->config & NOTE_BRANCH_STACK &&
+	    (cpu->option[counter] != option || !(cpu->enabled & BIT(counter))))
+		xpmu_lbr_forget();
+	cpu->option[counter] = option;
+}
+
+/* Write the selects of the @counters. Some CPUs must be cleansed if one gets another event. */
+static void write_selects(struct intel_cpu *cpu, u32 counters)
+{
+	u32 suspects = this_intel()->model->quirks & INTEL_NEEDS_CLEANSING ?
+		       counters & cpu->enabled : 0;
+
+	while (suspects) {
+		unsigned int counter = xpmu_pop_bit(&suspects);
+
+		if ((read_select(counter) | EVTSEL_EN) != cpu->select[counter]) {
+			apply_workaround(cpu);
+			counters &= ~INTEL_PMCS(0, WORKAROUND_PMCS - 1);
+			break;
+		}
+	}
+
+	while (counters) {
+		unsigned int counter = xpmu_pop_bit(&counters);
+
+		write_select(counter, cpu->select[counter]);
+	}
+}
+
+/*
+ * Start or stop the @counters. The core also puts each counter that starts in the config mask of
+ * its program call, so this writes the event's encoding too.
+ */
+static noinline void toggle(struct intel_cpu *cpu, const struct xpmu_schedule *sched, u32 counters)
+{
+	bool waited_for_guest = waits_for_guest(cpu);
+
+	for (u32 todo = counters; todo;) {
+		unsigned int counter = xpmu_pop_bit(&todo);
+
+		if (sched->running & BIT(counter)) {
+			prepare_event(cpu, sched, counter);
+			cpu->select[counter] = sched->config[counter] & EVTSEL_BITS;
+		} else {
+			cpu->select[counter] &= ~EVTSEL_EN;
+		}
+	}
+	cpu->enabled = sched->running;
+	xpmu_intel_build_image(&cpu->image, sched, sched->running);
+
+	if (counters & INTEL_FIXED)
+		wrmsrl(MSR_CORE_PERF_FIXED_CTR_CTRL,
+		       cpu->image.fixed_ctrl | this_intel()->foreign_fixed);
+	/* If another tool has left PEBS on for a counter, that would never interrupt. */
+	if (counters & sched->running & ~INTEL_FIXED && intel_has(INTEL_HAS_PEBS))
+		wrmsrl(MSR_IA32_PEBS_ENABLE, cpu->pebs_enable);
+	write_selects(cpu, counters & ~INTEL_FIXED);
+
+	if (unlikely(waited_for_guest != waits_for_guest(cpu)))
+		xpmu_intel_set_smi_freeze(NULL);
+}
+
+/*
+ * A counter that has overflowed is armed: its next event writes a record, and
+ * resets it. That must not happen to one that has been given another value.
+ * PEBS must also be off for a counter while its event select is written.
+ */
+static noinline void disarm(struct intel_cpu *cpu, u32 counters)
+{
+	write_pebs_enable(cpu, cpu->pebs_enable & ~intel_to_global(counters));
+	clear_status(intel_to_global(counters));
+}
+
+static noinline void update_pebs(struct intel_cpu *cpu)
+{
+	u32 recording = cpu->image.pebs;
+
+	/*
+	 * On a PEBS counter, the overflow flag means that it is armed. So first collect any flag
+	 * that the counter's previous event has left.
+	 */
+	if (recording & ~cpu->recording) {
+		xpmu_intel_poll();
+		xpmu_pebs_set_area();
+	}
+
+	cpu->recording = recording;
+	write_pebs_enable(cpu, cpu->image.pebs_enable);
+}
+
+static void intel_program(const struct xpmu_schedule *sched, unsigned long config,
+			  unsigned long value, unsigned long toggled)
+{
+	struct intel_cpu *cpu = this_cpu_ptr(&intel_cpus);
+
+	x86_note_program(sched, config);
+	if (unlikely(cpu->kvm_restores) && !in_nmi()) {
+		cpu->kvm_restores = false;
+		wrmsrl(MSR_IA32_PEBS_ENABLE, cpu->pebs_enable);
+	}
+	if (unlikely(cpu->recording)) {
+		u32 maybe_armed = cpu->recording & (toggled | (value & ~cpu->fired));
+
+		if (maybe_armed)
+			disarm(cpu, maybe_armed);
+	}
+	if (toggled)
+		toggle(cpu, sched, toggled);
+	if (unlikely(cpu->recording | cpu->image.pebs))
+		update_pebs(cpu);
+
+	while (value) {
+		unsigned int counter = xpmu_pop_bit(&value);
+
+		write_count(counter, sched->value[counter]);
+	}
+}
+
+static void intel_rest(void)
+{
+	u32 enabled = __this_cpu_read(intel_cpus.enabled);
+
+	intel_program(__this_cpu_read(xpmu_x86_cpu.sched), 0, 0, enabled);
+}
+
+static void note_flags(struct intel_cpu *cpu, u64 status)
+{
+	u32 overflows = intel_from_global(status) & x86_this_caps()->counters & ~cpu->recording;
+	u64 flags = intel_to_global(overflows) | (status & GLOBAL_STATUS_BUFFER_OVF);
+
+	if (flags) {
+		clear_status(flags);
+		xpmu_x86_notice(overflows | (status & GLOBAL_STATUS_BUFFER_OVF ? PEBS_BUFFER : 0));
+	}
+	if (status & GLOBAL_STATUS_LBRS_FROZEN)
+		cpu->lbr_is_frozen = true;
+}
+
+/* Notice and clear the flags that interrupt, and return the register as it was. */
+static __always_inline u64 take_flags(struct intel_cpu *cpu)
+{
+	u64 status = read_status();
+
+	if (status)
+		note_flags(cpu, status);
+	return status;
+}
+
+/* Collect the overflow flags. Intel PT shares the interrupt; returns true if PT was served. */
+bool xpmu_intel_poll(void)
+{
+	if (likely(!(take_flags(this_cpu_ptr(&intel_cpus)) & GLOBAL_STATUS_TRACE_TOPAPMI)) ||
+	    !in_nmi())
+		return false;
+
+	clear_status(GLOBAL_STATUS_TRACE_TOPAPMI);
+	if (!perf_guest_handle_intel_pt_intr())
+		xpmu_x86_stock->pt_interrupt();
+	return true;
+}
+
+/* Read the status register first: an NMI may move a flag from there to the pending mask. */
+static bool intel_overflowed(unsigned int counter)
+{
+	u64 status = read_status();
+	u32 flags = intel_from_global(status) | this_cpu_read(xpmu_x86_cpu.pending);
+
+	/* A record clears its counter's flag, and sets the buffer's. */
+	if (__this_cpu_read(intel_cpus.recording) & BIT(counter) &&
+	    (status & GLOBAL_STATUS_BUFFER_OVF || flags & PEBS_BUFFER))
+		return true;
+	return flags & BIT(counter);
+}
+
+static u32 take_pending(void)
+{
+	return this_cpu_xchg(xpmu_x86_cpu.pending, 0) & ~PEBS_BUFFER;
+}
+
+static noinline u32 ack_with_records(struct intel_cpu *cpu)
+{
+	bool only_a_record = __this_cpu_read(xpmu_x86_cpu.pending) == PEBS_BUFFER;
+	u32 flagged = intel_from_global(take_flags(cpu)) & cpu->recording;
+	struct pebs_drained drained = xpmu_pebs_drain(cpu->recording, flagged, only_a_record);
+
+	cpu->fired = drained.fired;
+	if (flagged & cpu->fired)
+		clear_status(intel_to_global(flagged & cpu->fired));
+	return take_pending() | drained.fired | drained.doubtful;
+}
+
+/* Read the status again: LVTPC is masked, so an overflow since the NMI has raised no other. */
+static unsigned long intel_ack(void)
+{
+	struct intel_cpu *cpu = this_cpu_ptr(&intel_cpus);
+
+	if (cpu->recording)
+		return ack_with_records(cpu);
+
+	take_flags(cpu);
+	return take_pending();
+}
+
+static noinline enum xpmu_sample sample_records(struct perf_event *event,
+						struct perf_sample_data *data,
+						struct pt_regs **regs, u64 config)
+{
+	enum xpmu_sample action;
+
+	if (config & NOTE_PEBS)
+		action = xpmu_pebs_sample(event, config, data, regs);
+	else
+		action = xpmu_filter_skid(event, regs);
+
+	if (action == XPMU_SAMPLE_TAKE && config & NOTE_BRANCH_STACK)
+		perf_sample_save_brstack(data, event, xpmu_lbr_read(event), NULL);
+	return action;
+}
+
+static enum xpmu_sample intel_sample(struct perf_event *event, struct perf_sample_data *data,
+				     struct pt_regs **regs)
+{
+	u64 config = __this_cpu_read(xpmu_x86_cpu.sched)->config[event->hw.idx];
+
+	if (config & (NOTE_PEBS | NOTE_BRANCH_STACK))
+		return sample_records(event, data, regs, config);
+	return xpmu_filter_skid(event, regs);
+}
+
+struct perf_guest_switch_msr *xpmu_intel_guest_msrs(int *nr, void *kvm_pmu)
+{
+	u32 running = READ_ONCE(this_cpu_read(xpmu_x86_cpu.sched)->running);
+	struct intel_cpu *cpu = this_cpu_ptr(&intel_cpus);
+
+	cpu->guest_msrs[0] = (struct perf_guest_switch_msr){
+		.msr = MSR_CORE_PERF_GLOBAL_CTRL,
+		.host = global_ctrl(running & cpu->image.in_host),
+		.guest = global_ctrl(running & cpu->image.in_guest),
+	};
+	cpu->guest_msrs[1] = (struct perf_guest_switch_msr){
+		.msr = MSR_IA32_PEBS_ENABLE,
+		.host = cpu->pebs_enable,
+	};
+	cpu->kvm_restores |= !!cpu->guest_msrs[1].host;
+	*nr = intel_has(INTEL_HAS_PEBS) ? 2 : 1;
+	return cpu->guest_msrs;
+}
+
+/* The LBR has no tag for a task, so the new one must not see the old one's branches. */
+static void intel_switch_task(struct task_struct *task, bool sched_in)
+{
+	if (sched_in)
+		xpmu_lbr_forget();
+}
+
+const struct xpmu_ops xpmu_intel_ops = {
+	.reset		= intel_reset,
+	.pause		= intel_pause,
+	.resume		= intel_resume,
+	.rest		= intel_rest,
+	.program	= intel_program,
+	.read		= intel_read,
+	.ack		= intel_ack,
+	.overflowed	= intel_overflowed,
+	.sample		= intel_sample,
+	.switch_task	= intel_switch_task,
+	.cpu_up		= xpmu_intel_cpu_up,
+	.cpu_down	= xpmu_intel_cpu_down,
+	.domain		= xpmu_intel_l2_of,
+	.open		= xpmu_intel_open,
+	.close		= xpmu_intel_close,
+};

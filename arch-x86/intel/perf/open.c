@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Who may open which Intel event, and the topology that this depends on. */
+#include <linux/topology.h>
+
+#include "driver.h"
+
+static void note_smt(struct xpmu_caps *caps)
+{
+	u32 smt = topology_max_smt_threads() > 1 ? INTEL_SMT_IS_ON : 0;
+
+	WRITE_ONCE(caps->features, (caps->features & ~INTEL_SMT_IS_ON) | smt);
+}
+
+void xpmu_intel_cpu_up(struct xpmu *xpmu, unsigned int cpu)
+{
+	note_smt(&xpmu->caps);
+	xpmu_x86_cpu_up(xpmu, cpu);
+}
+
+void xpmu_intel_cpu_down(struct xpmu *xpmu, unsigned int cpu)
+{
+	note_smt(&xpmu->caps);
+}
+
+/* The CPUs that share MSRs share an L2 cache too: a core's threads, or an Atom module's cores. */
+u32 xpmu_intel_l2_of(unsigned int cpu)
+{
+	return per_cpu_l2c_id(cpu);
+}
+
+static bool uses_lbr(struct perf_event *event)
+{
+	return has_branch_stack(event) || intel_rewinds(&to_xpmu(event->pmu)->caps, &event->attr);
+}
+
+/* perf_allow_cpu() takes the attributes in early releases of 6.12, and nothing in later ones. */
+static int allow_cpu(struct perf_event *event)
+{
+	enum { is_bare = __same_type(perf_allow_cpu, int(void)) };
+	int (*bare)(void);
+	int (*early)(struct perf_event_attr *attr);
+
+	bare = __builtin_choose_expr(is_bare, perf_allow_cpu, NULL);
+	early = __builtin_choose_expr(is_bare, NULL, perf_allow_cpu);
+	return is_bare ? bare() : early(&event->attr);
+}
+
+int xpmu_intel_open(struct perf_event *event, struct xpmu_reason *reason)
+{
+	bool both_threads = xpmu_is_raw(&event->attr) && event->attr.config & EVTSEL_ANY;
+	int err = both_threads && !event->parent ? allow_cpu(event) : 0;
+
+	if (err)
+		return xpmu_refuse(reason, err,
+				   "config: the any bit takes the right to count a whole CPU");
+	if (uses_lbr(event) && xpmu_x86_stock->reserve_lbr())
+		return xpmu_refuse(reason, -EBUSY, "sample_type: Intel PT is using the LBR");
+	return xpmu_x86_open(event, reason);
+}
+
+void xpmu_intel_close(struct perf_event *event)
+{
+	if (uses_lbr(event))
+		xpmu_x86_stock->release_lbr();
+}

@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * An NMI does not say where it is from, and ours can come long after its counter
+ * was reloaded or stopped. So each overflow, whenever it is noticed, entitles us
+ * to one NMI; any other is passed on.
+ *
+ * An NMI that finds overflows pending serves them, unless the core is at work or
+ * resuming. Then they stay pending, and the resume ends by raising another.
+ */
+#include <linux/irq_work.h>
+#include <linux/jiffies.h>
+#include <linux/kprobes.h>
+#include <asm/hardirq.h>
+#include <asm/nmi.h>
+
+#include "driver.h"
+
+#define NMI_NAME	"xpmu"
+
+/* On AMD, the NMI can arrive this long after its overflow. */
+#define NMI_LATENCY	(HZ / 10)
+
+static void expect(unsigned int nmis)
+{
+	this_cpu_write(xpmu_x86_cpu.deadline, jiffies + NMI_LATENCY);
+	this_cpu_add(xpmu_x86_cpu.expected, nmis);
+}
+
+void xpmu_x86_notice(u32 overflows)
+{
+	this_cpu_or(xpmu_x86_cpu.pending, overflows);
+	expect(hweight32(overflows));
+}
+
+/* The hardware raises no second NMI for an overflow that is still pending, so send one. */
+static void send_nmi(struct irq_work *unused)
+{
+	expect(1);
+	this_cpu_write(xpmu_x86_cpu.raised, true);
+	__apic_send_IPI_mask(cpumask_of(smp_processor_id()), NMI_VECTOR);
+}
+
+static DEFINE_PER_CPU(struct irq_work, send_later) = IRQ_WORK_INIT_HARD(send_nmi);
+
+/*
+ * An IPI takes two writes to the APIC: its destination, and then the command. An NMI can land
+ * between them, and if it sent an IPI of its own, the first would go to that destination too.
+ */
+void xpmu_x86_raise_nmi(void)
+{
+	if (in_nmi())
+		irq_work_queue(this_cpu_ptr(&send_later));
+	else
+		send_nmi(NULL);
+}
+
+static void serve(struct x86_cpu *cpu, struct pt_regs *regs)
+{
+	if (!cpu->pending || cpu->resuming)
+		return;
+
+	cpu->serving = true;
+	xpmu_overflow(x86_this_pmu(), regs);
+	cpu->serving = false;
+	cpu->raised = false;
+}
+
+static bool claim(struct x86_cpu *cpu, struct pt_regs *regs)
+{
+	if (!cpu->expected && !cpu->pending)
+		return false;
+
+	serve(cpu, regs);
+
+	/* Overflows that come together mostly share an NMI, and only one more can be latched. */
+	cpu->expected = cpu->expected > 1;
+	/* This one may have been for IBS, with ours still to come. */
+	if (cpu_feature_enabled(X86_FEATURE_IBS))
+		cpu->expected = 1;
+	inc_irq_stat(apic_perf_irqs);
+	return true;
+}
+
+/*
+ * A counter may have overflowed while LVTPC was masked, and then raised no NMI. So unmask it, and
+ * look at the counters again.
+ */
+static void unmask_late(struct x86_cpu *cpu, struct pt_regs *regs)
+{
+	u32 known = cpu->pending;
+
+	x86_unmask_nmi(cpu);
+	xpmu_x86_vendor->poll();
+	if (cpu->pending != known) {
+		cpu->raised = true;
+		serve(cpu, regs);
+	}
+}
+
+static int handle_nmi(unsigned int type, struct pt_regs *regs)
+{
+	struct x86_cpu *cpu = this_cpu_ptr(&xpmu_x86_cpu);
+	bool ours;
+
+	/* This CPU is on its way up. */
+	if (unlikely(!cpu->sched))
+		return NMI_DONE;
+
+	if (cpu->expected && time_after(jiffies, cpu->deadline))
+		cpu->expected = 0;
+
+	cpu->masked = true;
+	ours = xpmu_x86_vendor->poll();
+	ours |= claim(cpu, regs);
+	if (cpu->masked)
+		unmask_late(cpu, regs);
+	return ours ? NMI_HANDLED : NMI_DONE;
+}
+
+NOKPROBE_SYMBOL(handle_nmi);
+
+int __init xpmu_x86_request_nmi(void)
+{
+	return register_nmi_handler(NMI_LOCAL, handle_nmi, 0, NMI_NAME);
+}
+
+void __init xpmu_x86_free_nmi(void)
+{
+	unregister_nmi_handler(NMI_LOCAL, NMI_NAME);
+}

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The architectural events and the raw formats. From volume 3B of Intel's SDM. */
+#include "shared.h"
+
+/* In the order of their bits in CPUID. */
+static const struct xpmu_named_event arch_events[] = {
+	{ INTEL_CYCLES, "UNHALTED_CORE_CYCLES" },
+	{ INTEL_INSTRUCTIONS, "INSTRUCTION_RETIRED" },
+	{ 0x013c, "UNHALTED_REFERENCE_CYCLES" },
+	{ 0x4f2e, "LLC_REFERENCE" },
+	{ 0x412e, "LLC_MISSES" },
+	{ 0x00c4, "BRANCH_INSTRUCTION_RETIRED" },
+	{ INTEL_BRANCH_MISSES, "BRANCH_MISSES_RETIRED" },
+	{ INTEL_REF_CYCLES, "FIXED_REFERENCE_CYCLES" },
+};
+
+static const char *const counter_names[XPMU_MAX_COUNTERS] = {
+	"FIXED_CTR0", "FIXED_CTR1", "FIXED_CTR2",
+	[INTEL_FIRST_PMC] = "PMC0", "PMC1", "PMC2", "PMC3", "PMC4", "PMC5", "PMC6", "PMC7",
+};
+
+#define CORE2_FORMAT								\
+	[0] = { "event", EVTSEL_EVENT }, { "umask", EVTSEL_UMASK }, { "edge", EVTSEL_EDGE },	\
+	{ "pc", EVTSEL_PC }, { "inv", EVTSEL_INV }, { "cmask", EVTSEL_CMASK }
+#define ANY_FIELD	{ "any", EVTSEL_ANY, .features = INTEL_HAS_ANY_THREAD }
+#define IN_TX_FIELD	{ "in_tx", INTEL_IN_TX, .features = INTEL_HAS_TSX }
+#define IN_TX_CP_FIELD	{ "in_tx_cp", INTEL_IN_TX_CP, .features = INTEL_HAS_TSX }
+#define OFFCORE_FIELD	{ "offcore_rsp", ~0ULL, 1 }
+#define LATENCY_FIELD	{ "ldlat", GENMASK_ULL(15, 0), 1 }
+
+static const struct xpmu_field core2_format[] = { CORE2_FORMAT };
+static const struct xpmu_field v3_format[] = { CORE2_FORMAT, ANY_FIELD };
+
+static const struct xpmu_field nehalem_format[] = {
+	CORE2_FORMAT, ANY_FIELD, OFFCORE_FIELD, LATENCY_FIELD,
+};
+
+static const struct xpmu_field haswell_format[] = {
+	CORE2_FORMAT, ANY_FIELD, IN_TX_FIELD, IN_TX_CP_FIELD, OFFCORE_FIELD, LATENCY_FIELD,
+};
+
+static const struct xpmu_field skylake_format[] = {
+	CORE2_FORMAT, ANY_FIELD, IN_TX_FIELD, IN_TX_CP_FIELD,
+	OFFCORE_FIELD, { "frontend", GENMASK_ULL(23, 0), 1 }, LATENCY_FIELD,
+};
+
+/* An event has two offcore MSRs to choose from, or two LBR filters; never both. */
+#define INTEL_FAMILY(fields, also_ignored, ...) {			\
+	X86_FAMILY,							\
+	.backend	= INTEL_BACKEND,				\
+	.counter_names	= counter_names,				\
+	.format		= XPMU_LIST(fields),				\
+	.ignored	= X86_IGNORED | (also_ignored),			\
+	.events		= XPMU_LIST(arch_events),			\
+	.samples_branches = true,					\
+	.decode		= xpmu_intel_decode,				\
+	.lacks_event	= xpmu_intel_lacks_event,			\
+	.max_offers	= 2,						\
+	.registers	= XPMU_ON_HOST(xpmu_intel_list_registers),	\
+	__VA_ARGS__							\
+}
+
+const struct xpmu_family xpmu_intel_core2 = INTEL_FAMILY(core2_format, INTEL_IN_TX_CP);
+const struct xpmu_family xpmu_intel_v3 = INTEL_FAMILY(v3_format, INTEL_IN_TX_CP);
+const struct xpmu_family xpmu_intel_nehalem = INTEL_FAMILY(nehalem_format, INTEL_IN_TX_CP);
+const struct xpmu_family xpmu_intel_haswell = INTEL_FAMILY(haswell_format, 0);
+const struct xpmu_family xpmu_intel_skylake =
+	INTEL_FAMILY(skylake_format, 0, .features = INTEL_RECORDS_NAME_COUNTER);
