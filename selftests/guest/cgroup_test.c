@@ -128,12 +128,15 @@ TEST_F(cgroups, two_large_groups_need_no_multiplexing)
 TEST_F(cgroups, period_goes_on_from_turn_to_turn)
 {
 	const uint64_t period = 7 * TURN + 1;
-	int fd = open_for(FIRST, CYCLES(.sample_period = period, .sample_type = PERF_SAMPLE_TID),
-			  NO_GROUP);
+	const struct perf_event_attr *attr = CYCLES(OFF, .sample_period = period,
+						    .sample_type = PERF_SAMPLE_TID);
+	int fd = open_for(FIRST, attr, NO_GROUP);
 	struct perf_event_mmap_page *ring = ring_map(fd);
 	const struct perf_event_header *record;
 	int samples = 0;
 
+	/* Only now is there a ring. Samples from while it was being mapped would be dropped. */
+	event_enable(fd);
 	ASSERT_GE(open_for(SECOND, CYCLES(), NO_GROUP), 0);
 	take_turns(&self->partner);
 	event_disable(fd);

@@ -4,6 +4,7 @@
  * that their sources set. Each must open and count right, under either driver.
  */
 #include <sched.h>
+#include <time.h>
 
 #include "lib/test.h"
 
@@ -17,12 +18,24 @@
 
 #define WORK		(2 * MILLION)
 
+/* On POWER, QEMU counts the kernel too. WORK is short enough to fit between two ticks. */
+static void wait_for_tick(void)
+{
+	struct timespec start, now;
+
+	MUST(!clock_gettime(CLOCK_MONOTONIC_COARSE, &start));
+	do
+		MUST(!clock_gettime(CLOCK_MONOTONIC_COARSE, &now));
+	while (now.tv_nsec == start.tv_nsec);
+}
+
 /* The descriptor is that of a disabled event for user instructions. */
 #define ASSERT_COUNTS(opening)						\
 	do {								\
 		int fd_ = (opening);					\
 									\
 		ASSERT_GE(fd_, 0);					\
+		wait_for_tick();					\
 		spin_counted(fd_, WORK);				\
 		EXPECT_COUNT(event_count(fd_), WORK, SLACK);		\
 		close(fd_);						\

@@ -172,10 +172,14 @@ TEST(period_survives_context_switches)
 	EXPECT_NEAR(missed_while_switching(attr, 40000), 0, 1);
 }
 
-/* Many of these periods end in the scheduler, just before the event is taken off. */
+/*
+ * Many of these periods end in the scheduler, just before the event is taken off. The period must
+ * be longer than the kernel keeps interrupts off, or one sample rightly stands for several.
+ */
 TEST(no_sample_is_lost_at_a_context_switch)
 {
-	const struct perf_event_attr *attr = CYCLES(OFF, SAMPLED, .sample_period = 50021);
+	const struct perf_event_attr *attr = CYCLES(OFF, SAMPLED,
+						    .sample_period = 50021ULL * kernel_cost);
 
 	EXPECT_NEAR(missed_while_switching(attr, 2), 0, 1);
 }
