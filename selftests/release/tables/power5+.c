@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * IBM POWER5+ and POWER5++. IBM gives PM_LD_MISS_L1_LSU1 a second code, 0xc10c6,
+ * which is POWER5's and is left out.
+ */
+#include "arch-ppc/power5.h"
+
+static const struct xpmu_id ids[] = { PPC_PVR(0x003b) };
+
+static const struct xpmu_named_event events[] = {
+	{ 0x0c50c2, "PM_DC_PREF_OUT_OF_STREAMS" },
+	{ 0x4c208d, "PM_DTLB_MISS_16G" },
+	{ 0x3c208d, "PM_DTLB_MISS_16M" },
+	{ 0x1c208d, "PM_DTLB_MISS_4K" },
+	{ 0x2c208d, "PM_DTLB_MISS_64K" },
+	{ 0x0c20e4, "PM_DTLB_REF" },
+	{ 0x4c2086, "PM_DTLB_REF_16G" },
+	{ 0x3c2086, "PM_DTLB_REF_16M" },
+	{ 0x1c2086, "PM_DTLB_REF_4K" },
+	{ 0x2c2086, "PM_DTLB_REF_64K" },
+	{ 0x112091, "PM_GRP_BR_REDIR_NONSPEC" },
+	{ 0x0120e5, "PM_GRP_IC_MISS_BR_REDIR_NONSPEC" },
+	{ 0x0210c6, "PM_IERAT_XLATE_WR_LP" },
+	{ 0x100009, "PM_INST_CMPL" },
+	{ 0x0120e1, "PM_INST_DISP_ATTEMPT" },
+	{ 0x0722e2, "PM_L2SB_RCST_DISP_FAIL_RC_FULL" },
+	{ 0x0722e1, "PM_L2SC_RCST_DISP_FAIL_RC_FULL" },
+	{ 0x0c10c5, "PM_LD_MISS_L1_LSU1" },
+	{ 0x0c20e1, "PM_LSU0_BUSY_REJECT" },
+	{ 0x0c40c3, "PM_LSU0_REJECT_ERAT_MISS" },
+	{ 0x0c40c1, "PM_LSU0_REJECT_LMQ_FULL" },
+	{ 0x0c40c2, "PM_LSU0_REJECT_RELOAD_CDF" },
+	{ 0x0c40c0, "PM_LSU0_REJECT_SRQ" },
+	{ 0x0c60e1, "PM_LSU0_SRQ_STFWD" },
+	{ 0x0c20e5, "PM_LSU1_BUSY_REJECT" },
+	{ 0x0c40c7, "PM_LSU1_REJECT_ERAT_MISS" },
+	{ 0x0c40c5, "PM_LSU1_REJECT_LMQ_FULL" },
+	{ 0x0c40c6, "PM_LSU1_REJECT_RELOAD_CDF" },
+	{ 0x0c40c4, "PM_LSU1_REJECT_SRQ" },
+	{ 0x0c60e5, "PM_LSU1_SRQ_STFWD" },
+	{ 0x2c2088, "PM_LSU_BUSY_REJECT" },
+	{ 0x0c60e7, "PM_LSU_LRQ_S0_ALLOC" },
+	{ 0x0c60e6, "PM_LSU_LRQ_S0_VALID" },
+	{ 0x1c4090, "PM_LSU_REJECT_ERAT_MISS" },
+	{ 0x2c4088, "PM_LSU_REJECT_LMQ_FULL" },
+	{ 0x2c4090, "PM_LSU_REJECT_RELOAD_CDF" },
+	{ 0x1c4088, "PM_LSU_REJECT_SRQ" },
+	{ 0x0c20e7, "PM_LSU_SRQ_S0_ALLOC" },
+	{ 0x0c20e6, "PM_LSU_SRQ_S0_VALID" },
+	{ 0x2c6088, "PM_LSU_SRQ_STFWD" },
+	{ 0x0731e6, "PM_MEM_FAST_PATH_RD_DISP" },
+	{ 0x0711c6, "PM_MEM_NONSPEC_RD_CANCEL" },
+	{ 0x0734e6, "PM_MEM_PWQ_DISP_Q2or3" },
+	{ 0x0724e6, "PM_MEM_PW_CMPL" },
+	{ 0x0702c6, "PM_MEM_RQ_DISP_Q0to3" },
+	{ 0x0732e6, "PM_MEM_RQ_DISP_Q12to15" },
+	{ 0x0727e6, "PM_MEM_RQ_DISP_Q16to19" },
+	{ 0x0712c6, "PM_MEM_RQ_DISP_Q4to7" },
+	{ 0x0722e6, "PM_MEM_RQ_DISP_Q8to11" },
+	{ 0x0721e6, "PM_MEM_SPEC_RD_CANCEL" },
+	{ 0x0723e6, "PM_MEM_WQ_DISP_Q0to7" },
+	{ 0x0733e6, "PM_MEM_WQ_DISP_Q8to15" },
+	{ 0x4c608d, "PM_MRK_DTLB_MISS_16G" },
+	{ 0x3c608d, "PM_MRK_DTLB_MISS_16M" },
+	{ 0x1c608d, "PM_MRK_DTLB_MISS_4K" },
+	{ 0x2c608d, "PM_MRK_DTLB_MISS_64K" },
+	{ 0x0c60e4, "PM_MRK_DTLB_REF" },
+	{ 0x4c6086, "PM_MRK_DTLB_REF_16G" },
+	{ 0x3c6086, "PM_MRK_DTLB_REF_16M" },
+	{ 0x1c6086, "PM_MRK_DTLB_REF_4K" },
+	{ 0x2c6086, "PM_MRK_DTLB_REF_64K" },
+	{ 0x0810c1, "PM_MRK_LSU0_FLUSH_ULD" },
+	{ 0x0810c0, "PM_MRK_LSU0_FLUSH_UST" },
+	{ 0x0830e4, "PM_PTEG_RELOAD_VALID" },
+	{ 0x500009, "PM_RUN_INST_CMPL" },
+	{ 0x0735e6, "PM_SNOOP_RETRY_AB_COLLISION" },
+	{ 0x0c10c4, "PM_ST_REF_L1_LSU1" },
+};
+
+static const struct xpmu_rule rules[] = {
+	POWER5_MARKED_ANYWHERE(0xc60e0),
+	POWER5_MARKED_ANYWHERE(0xc60e4),
+	POWER5_MARKED(0x1810a8),
+	POWER5_MARKED(0x1c6086),
+	POWER5_MARKED(0x1c608d),
+	POWER5_MARKED(0x2810a8),
+	POWER5_MARKED(0x2c6086),
+	POWER5_MARKED(0x2c608d),
+	POWER5_MARKED(0x3c6086),
+	POWER5_MARKED(0x3c608d),
+	POWER5_MARKED(0x3c70af),
+	POWER5_MARKED(0x4c6086),
+	POWER5_MARKED(0x4c608d),
+};
+
+static const struct xpmu_synonyms synonyms[] = {
+	/* The run latch is clear only in the idle task. */
+	XPMU_TASK_SYNONYMS(0xf, 0x600005, 0x100005),
+	XPMU_TASK_SYNONYMS(0x100009, 0x200009, 0x500009),
+	XPMU_SYNONYMS(0x100009, 0x200009),	/* PM_INST_CMPL */
+	XPMU_SYNONYMS(0x100005, 0x600005),	/* PM_RUN_CYC */
+	XPMU_SYNONYMS(0x230e2, 0x323087),	/* PM_BR_PRED_CR */
+	XPMU_SYNONYMS(0x230e3, 0x223087),	/* PM_BR_PRED_TA */
+	XPMU_SYNONYMS(0x800c4, 0xc20e0),	/* PM_DTLB_MISS */
+	XPMU_SYNONYMS(0x100c0, 0x40001f),	/* PM_GCT_FULL_CYC */
+	XPMU_SYNONYMS(0x120e4, 0x400002),	/* PM_GRP_DISP_REJECT */
+	XPMU_SYNONYMS(0x300009, 0x400009),	/* PM_INST_DISP */
+	XPMU_SYNONYMS(0x200015, 0x300015),	/* PM_LSU_LMQ_SRQ_EMPTY_CYC */
+	XPMU_SYNONYMS(0xc50c6, 0xc60e0),	/* PM_MRK_DTLB_MISS */
+	XPMU_SYNONYMS(0x410c7, 0x441084),	/* PM_THRD_L2MISS_BOTH_CYC */
+};
+
+static const struct xpmu_table power5plus = {
+	POWER5_TABLE(power5plus_family),
+	.name		= "power5+",
+	.source		= "IBM's events in PAPI's src/event_data/power5+; Linux's generic maps",
+	.ids		= XPMU_LIST(ids),
+	.no_sampling	= PPC_PMCS(5, 6),
+	.no_filter	= PPC_PMCS(5, 6),
+	.events		= XPMU_LIST(events),
+	.rules		= XPMU_LIST(rules),
+	.synonyms	= XPMU_LIST(synonyms),
+
+	.generic = {
+		POWER5_GENERIC_MAP,
+		[PERF_COUNT_HW_CACHE_REFERENCES] = XPMU_APPROX(0x1c10a8, "L1 loads only"),
+	},
+
+	.cache = {
+		POWER5_CACHE_MAP,
+		XPMU_CACHE(L1D, READ, ACCESS)	= XPMU_CODE(0x1c10a8),
+		XPMU_CACHE(L1D, WRITE, ACCESS)	= XPMU_CODE(0x2c10a8),
+		XPMU_CACHE(DTLB, READ, ACCESS)	= XPMU_APPROX(0xc20e4, "includes stores"),
+	},
+};
+
+XPMU_REGISTER(power5plus);
