@@ -88,7 +88,7 @@ def _hooked_objects(tree: kernel.Tree) -> list[str]:
             return False
         return file.with_suffix(".o").name in listed_in(file.parent)
 
-    files = [Path(USERS.get(file, file)) for file in kernel.hooked_files()]
+    files = sorted({Path(USERS.get(file, file)) for file in kernel.hooked_files()})
     return [str(file.with_suffix(".o")) for file in files
             if file.suffix in (".c", ".S") and is_built(file)]
 
