@@ -2,6 +2,7 @@
 /* Taking the PMU over from the stock driver. */
 #define pr_fmt(fmt) "xpmu: " fmt
 
+#include <linux/cleanup.h>
 #include <linux/device.h>
 #include <linux/slab.h>
 #include <asm/cpu.h>
@@ -138,16 +139,16 @@ static bool __init can_drive(void)
 /* The PMU of the kind of core that this runs on; NULL if there can be none. */
 static struct xpmu *__init probe_this_core(const struct x86_vendor *vendor)
 {
-	struct xpmu *xpmu = kzalloc(vendor->size, GFP_KERNEL);
+	struct xpmu *xpmu __free(kfree) = kzalloc(vendor->size, GFP_KERNEL);
 
-	if (!xpmu)
+	if (!xpmu) {
+		pr_err("standing aside: no memory to probe the PMU\n");
 		return NULL;
+	}
 
 	if (xpmu_identify(&xpmu->caps, vendor->backend, "CPUID signature", cpuid_eax(1),
 			  get_this_hybrid_cpu_type()) && can_drive() && vendor->probe(xpmu))
-		return xpmu;
-
-	kfree(xpmu);
+		return_ptr(xpmu);
 	return NULL;
 }
 
