@@ -15,6 +15,12 @@
 
 #define NOWHERE		0xff
 
+/* A counter's owner in the matching is an event, or one half of a pair. */
+#define HALVES			(IS_ENABLED(CONFIG_XPMU_COUNTER_PAIRS) ? 2 : 1)
+#define OWNER(event, half)	((event) * HALVES + (half))
+#define EVENT_OF(owner)		((owner) / HALVES)
+#define HALF_OF(owner)		((owner) % HALVES)
+
 static bool is_placed(const struct xpmu_problem *problem, unsigned int event)
 {
 	return event < problem->nr_placed;
@@ -48,8 +54,8 @@ static unsigned int pick_counter(const struct xpmu_solver *solver,
 }
 
 /*
- * Add @newcomer to the matching by an augmenting path. It is encoded as in solver->owner. The
- * search is breadth first, so that as few other events as possible move.
+ * Add @newcomer to the matching by an augmenting path. The search is breadth first, so that as
+ * few other events as possible move.
  */
 static bool augment(struct xpmu_solver *solver, const struct xpmu_problem *problem,
 		    unsigned int newcomer)
@@ -58,7 +64,11 @@ static bool augment(struct xpmu_solver *solver, const struct xpmu_problem *probl
 	unsigned int mover = newcomer, from = NOWHERE, head = 0, tail = 0, to;
 	unsigned long reach, seen = 0;
 
-	while (reach = solver->reach[mover / 2] << mover % 2, !(reach & ~solver->taken)) {
+	for (;;) {
+		reach = solver->reach[EVENT_OF(mover)] << HALF_OF(mover);
+		if (reach & ~solver->taken)
+			break;
+
 		for (unsigned long fresh = reach & ~seen; fresh;) {
 			to = xpmu_pop_bit(&fresh);
 			wanted_from[to] = from;
@@ -72,7 +82,7 @@ static bool augment(struct xpmu_solver *solver, const struct xpmu_problem *probl
 		mover = solver->owner[from];
 	}
 
-	to = pick_counter(solver, problem, mover / 2, reach & ~solver->taken);
+	to = pick_counter(solver, problem, EVENT_OF(mover), reach & ~solver->taken);
 	solver->taken |= BIT(to);
 	for (; from != NOWHERE; to = from, from = wanted_from[from])
 		solver->owner[to] = solver->owner[from];
@@ -83,10 +93,12 @@ static bool augment(struct xpmu_solver *solver, const struct xpmu_problem *probl
 static bool match(struct xpmu_solver *solver, const struct xpmu_problem *problem)
 {
 	solver->taken = 0;
-	for (unsigned int owner = 0; owner < 2 * problem->nr_events;) {
-		if (!augment(solver, problem, owner))
+	for (unsigned int event = 0; event < problem->nr_events; event++) {
+		if (!augment(solver, problem, OWNER(event, 0)))
 			return false;
-		owner += owner % 2 || solver->pairs & BIT(owner / 2) ? 1 : 2;
+		if (HALVES > 1 && solver->pairs & BIT(event) &&
+		    !augment(solver, problem, OWNER(event, 1)))
+			return false;
 	}
 	return true;
 }
@@ -138,7 +150,8 @@ static unsigned int keep_fitting(struct xpmu_solver *solver, const struct xpmu_p
 				 unsigned int event, unsigned int open, unsigned long *provided)
 {
 	solver->reach[event] = 0;
-	solver->pairs |= BIT(event);
+	if (HALVES > 1)
+		solver->pairs |= BIT(event);
 
 	for (unsigned int todo = open; todo;) {
 		unsigned int i = xpmu_pop_bit(&todo);
@@ -153,16 +166,22 @@ static unsigned int keep_fitting(struct xpmu_solver *solver, const struct xpmu_p
 
 		solver->option[event] = branch;
 		solver->reach[event] |= reach;
-		if (!xpmu_is_pair(branch))
+		if (HALVES > 1 && !branch->is_pair)
 			solver->pairs &= ~BIT(event);
 		*provided |= branch->claims.provides;
 	}
 	return open;
 }
 
-/* Draw all conclusions from the branches that are @open. Returns false at a dead end. */
-static bool propagate(struct xpmu_solver *solver, const struct xpmu_problem *problem, u8 *open)
+/*
+ * Draw all conclusions from the branches that are open in @frame. Returns false at a dead end.
+ * Each round begins with the event that was just guessed, as that may rule out others' branches.
+ */
+static bool propagate(struct xpmu_solver *solver, const struct xpmu_problem *problem,
+		      struct xpmu_frame *frame)
 {
+	unsigned int first = frame->event;
+	u8 *open = frame->open;
 	unsigned long provided;
 	bool again;
 
@@ -171,7 +190,9 @@ static bool propagate(struct xpmu_solver *solver, const struct xpmu_problem *pro
 
 		provided = solver->usage.provides;
 		again = false;
-		for (unsigned int event = 0; event < problem->nr_events; event++) {
+		for (unsigned int i = first; i < first + problem->nr_events; i++) {
+			unsigned int event = i < problem->nr_events ? i : i - problem->nr_events;
+
 			if (!open[event])
 				continue;
 
@@ -231,13 +252,29 @@ static bool place_pairs(struct xpmu_solver *solver, const struct xpmu_problem *p
 	return true;
 }
 
-/* Set @frame->event to the first undecided event. Returns false if there is none. */
-static bool pick_event(const struct xpmu_problem *problem, struct xpmu_frame *frame)
+/*
+ * Set @frame->event to the undecided event that is likeliest to fail, or return false if there is
+ * none. That is the one that has @failed and found no branch since, or else the one with the fewest
+ * counters. Were it left for later, it would fail again under each guess for the events before it.
+ */
+static bool pick_event(const struct xpmu_solver *solver, const struct xpmu_problem *problem,
+		       struct xpmu_frame *frame, unsigned int failed)
 {
-	for (frame->event = 0; frame->event < problem->nr_events; frame->event++)
-		if (frame->open[frame->event])
-			return true;
-	return false;
+	unsigned int fewest = NOWHERE;
+
+	for (unsigned int event = 0; event < problem->nr_events; event++) {
+		unsigned int counters;
+
+		if (!frame->open[event])
+			continue;
+
+		counters = event == failed ? 0 : hweight_long(solver->reach[event]);
+		if (counters < fewest) {
+			fewest = counters;
+			frame->event = event;
+		}
+	}
+	return fewest != NOWHERE;
 }
 
 /* Fill in the frame after @frame with its next guess. A placed event begins with its own branch. */
@@ -262,10 +299,11 @@ static bool serves(const struct xpmu_option *option, const struct xpmu_option *b
 static void read_answer(struct xpmu_solver *solver, const struct xpmu_problem *problem)
 {
 	for (unsigned long taken = solver->taken; taken;) {
-		unsigned int counter = xpmu_pop_bit(&taken), event = solver->owner[counter] / 2;
+		unsigned int counter = xpmu_pop_bit(&taken);
+		unsigned int event = EVENT_OF(solver->owner[counter]);
 		const struct xpmu_option *branch = solver->option[event], *option = branch;
 
-		if (solver->owner[counter] % 2)
+		if (HALF_OF(solver->owner[counter]))
 			continue;
 
 		if (is_placed(problem, event) &&
@@ -288,6 +326,7 @@ static bool begin(struct xpmu_solver *solver, const struct xpmu_problem *problem
 	if (problem->nr_events > XPMU_MAX_COUNTERS)
 		return false;
 
+	solver->stack->event = 0;
 	solver->occupied = 0;
 	solver->pairs = 0;
 	for (unsigned int i = 0; i < problem->nr_events; i++) {
@@ -304,6 +343,7 @@ static bool begin(struct xpmu_solver *solver, const struct xpmu_problem *problem
 bool xpmu_solve(struct xpmu_solver *solver, const struct xpmu_problem *problem)
 {
 	struct xpmu_frame *frame = solver->stack;
+	unsigned int failed = NOWHERE;
 
 	solver->steps = 0;
 	if (!begin(solver, problem))
@@ -311,10 +351,12 @@ bool xpmu_solve(struct xpmu_solver *solver, const struct xpmu_problem *problem)
 
 	restore_usage(solver, problem, frame->open);
 	for (;; guess(problem, frame++)) {
-		if (propagate(solver, problem, frame->open)) {
-			if (pick_event(problem, frame))
+		if (propagate(solver, problem, frame)) {
+			if (failed != NOWHERE && !frame->open[failed])
+				failed = NOWHERE;
+			if (pick_event(solver, problem, frame, failed))
 				continue;
-			if (!IS_ENABLED(CONFIG_XPMU_COUNTER_PAIRS) || place_pairs(solver, problem))
+			if (HALVES == 1 || place_pairs(solver, problem))
 				break;
 		}
 
@@ -322,6 +364,8 @@ bool xpmu_solve(struct xpmu_solver *solver, const struct xpmu_problem *problem)
 			if (frame == solver->stack)
 				return false;
 			frame--;
+			if (failed == NOWHERE)
+				failed = frame->event;
 		} while (!frame->open[frame->event]);
 		restore_usage(solver, problem, frame->open);
 	}

@@ -61,7 +61,7 @@ struct xpmu_frame {
  * @reserved: the counters that are the only choice of an event that has taken its branch
  * @pairs: the events that are sure to take two counters
  * @taken: the counters in the matching
- * @owner: by counter, twice the number of its event, plus 1 for the second of a pair
+ * @owner: by counter, its event, and which half of it if that is a pair; see OWNER()
  * @queue: the counters whose owners could move, to make room in the matching
  * @wanted_from: by counter in @queue, the counter of the owner that would move to it
  * @reach: by event, the counters that it can still have

@@ -305,4 +305,45 @@ TEST(nor_do_pairs_among_events_that_cannot_move)
 	EXPECT_LE(solver.steps, problem.nr_events + 0UL);
 }
 
+#define BYSTANDERS	16
+
+/* Each event has two branches, and a field to itself. The last two want another field to differ. */
+static void pose_late_conflict(unsigned long counters_of_the_last)
+{
+	static const struct xpmu_resource fields[BYSTANDERS + 3];
+	static struct xpmu_constraint events[BYSTANDERS + 2];
+	static struct xpmu_option options[BYSTANDERS + 2][2];
+
+	xpmu_problem_init(&problem, fields, NULL);
+	for (unsigned int i = 0; i < ARRAY_SIZE(events); i++) {
+		xpmu_constraint_init(&events[i], options[i], NULL);
+		for (unsigned int k = 0; k < 2; k++) {
+			struct xpmu_option *option = &options[i][k];
+
+			*option = (struct xpmu_option){ .counters = ~0UL };
+			xpmu_claim_new(&option->claims, i, k);
+			if (i >= BYSTANDERS) {
+				option->counters = counters_of_the_last;
+				xpmu_claim_new(&option->claims, BYSTANDERS + 2, i);
+			}
+			xpmu_constraint_extend(&events[i]);
+		}
+		problem.event[problem.nr_events++] = &events[i];
+	}
+}
+
+TEST(a_conflict_is_not_found_again_for_every_guess_before_it)
+{
+	pose_late_conflict(~0UL);
+	EXPECT_FALSE(xpmu_solve(&solver, &problem));
+	EXPECT_LE(solver.steps, 4UL * problem.nr_events);
+}
+
+TEST(events_with_few_counters_are_tried_first)
+{
+	pose_late_conflict(0xf);
+	EXPECT_FALSE(xpmu_solve(&solver, &problem));
+	EXPECT_LE(solver.steps, 2UL);
+}
+
 TEST_HARNESS_MAIN

@@ -12,8 +12,10 @@
 #include "core/diag/model/check.h"
 #include "core/model/solver.h"
 
-#define CLIMBS		12
-#define STEPS		300
+#define STEPS		1000
+/* The long searches are rare, and need events that have several branches. */
+#define CLIMBS		300
+#define PLAIN_CLIMBS	4
 
 static bool time_solver;
 module_param(time_solver, bool, 0444);
@@ -83,6 +85,18 @@ static void __init draw(struct climb *climb, struct member *member)
 	while (xpmu_map(&member->mapping, &climb->caps, &member->attr, NULL, true, NULL));
 }
 
+/* Events that are nearly alike compete for the most, and random draws seldom give those. */
+static void __init draw_near(struct climb *climb, struct member *member)
+{
+	const struct xpmu_problem *problem = &climb->problem;
+
+	member->attr = *problem->event[below(climb, problem->nr_events)]->attr;
+	if (below(climb, 4))
+		member->attr.config ^= BIT_ULL(below(climb, below(climb, 2) ? 24 : 64));
+	if (xpmu_map(&member->mapping, &climb->caps, &member->attr, NULL, true, NULL))
+		draw(climb, member);
+}
+
 static u64 __init time_search(struct climb *climb)
 {
 	u64 before, began, took;
@@ -118,7 +132,10 @@ static void __init climb_once(struct climb *climb)
 		struct member *old = container_of(*place, struct member, mapping.constraint);
 		u64 took;
 
-		draw(climb, spare);
+		if (step % 2)
+			draw_near(climb, spare);
+		else
+			draw(climb, spare);
 		*place = &spare->mapping.constraint;
 		took = time_search(climb);
 		if (took >= height) {
@@ -147,7 +164,7 @@ static void __init time_table(struct climb *climb, const struct xpmu_table *tabl
 	climb->problem.resources = table->resources.item;
 
 	/* One event too many is soon refused, so most climbs are for sets that might fit. */
-	for (unsigned int i = 0; i < CLIMBS; i++) {
+	for (unsigned int i = 0; i < (climb->check.branches > 1 ? CLIMBS : PLAIN_CLIMBS); i++) {
 		int nr = hweight_long(table->counters) + 1 - i % 4;
 
 		climb->problem.nr_events = clamp(nr, 1, XPMU_MAX_COUNTERS);
