@@ -14,6 +14,8 @@ OUTLIVE = "(while test -e /proc/$$; do sleep 0.05; done; "
 
 # watch MODE PROGRAM [OPTION]... attaches to a page_user that has paused, and lets it go on.
 # cost MODE PROGRAM COUNT... times page_load by the guest's clock, which counts instructions.
+#   On a debug kernel the time asleep is left out. There, ptrace() sleeps for a whole tick at
+#   some stops and not at others, which makes up nine tenths of the time and varies by a third.
 # outlive MODE PROGRAM watches a shell that ends before its page_user begins.
 HELPERS = f"outlive() {{ xpmu pages $1 --json -- sh -c '{OUTLIVE} page_user $0) &' $2; }}" + """
 until_true() { for _ in $(seq 2000); do "$@" && return; sleep 0.01; done; return 1; }
@@ -25,7 +27,8 @@ watch() {
     until_true test -s said
     kill -USR1 $target; wait $target && wait $watcher && cat report
 }
-now() { sed -n 's/^now at \\([0-9]*\\).*/\\1/p' /proc/timer_list; }
+timer() { sed -n "s/^ *$1[ :]*\\([0-9]*\\).*/\\1/p" /proc/timer_list; }
+now() { echo $(($(timer 'now at') ${KERNEL_COST:+- $(timer .idle_sleeptime)})); }
 cost() {
     mode=$1 program=$2; shift 2
     for count; do
