@@ -61,7 +61,6 @@ static void start(struct follower *follower, struct thread *thread)
 	memory->scan.space = space;
 	memory->scan.thread = thread->id;
 	start_scan(&memory->scan, follower->scanner);
-	begin_interval(&follower->interval);
 }
 
 /* Whether another thread, of another process if @elsewhere, will go on using its memory. */
@@ -248,12 +247,13 @@ static void resume(struct follower *follower, struct thread *thread, bool in_ker
 static void serve(struct follower *follower, struct thread *thread)
 {
 	const int status = thread->status;
-	bool in_kernel = handle_stop(follower, thread);
+	bool in_kernel = handle_stop(follower, thread), started = false;
 	int new_status;
 
 	requeue(follower, thread);
 	if (!in_kernel && needs_start(follower, thread)) {
-		if (can_make_calls(status))
+		started = can_make_calls(status);
+		if (started)
 			start(follower, thread);
 		else
 			interrupt(thread);
@@ -264,6 +264,10 @@ static void serve(struct follower *follower, struct thread *thread)
 		note_status(follower, thread->id, new_status);
 	else if (thread->status == status && !thread->gone)
 		resume(follower, thread, in_kernel);
+
+	/* Only now: a short interval could otherwise be over before the program has run at all. */
+	if (started)
+		begin_interval(&follower->interval);
 }
 
 static bool may_be_announced(const struct follower *follower, const struct thread *orphan)
