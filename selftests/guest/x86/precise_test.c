@@ -5,8 +5,6 @@
 #define SAMPLES		200
 #define PERIOD_LAPS	150
 #define KERNEL_PERIODS	4
-/* A sample and its wake-up take a production kernel about as long as so many laps. */
-#define WAKEUP_LAPS	20
 
 #define EXPECT_ALL_RIGHT(score, at_least) expect_all_right(_metadata, score, at_least)
 
@@ -53,9 +51,7 @@ FIXTURE_SETUP(course)
 	self->course = course_get(variant->where);
 	/* The system call makes a lap much longer. */
 	self->period_laps = variant->where == IN_USER_WITH_SYSCALL ? PERIOD_LAPS / 3 : PERIOD_LAPS;
-	/* In the kernel they count too, and must not use up the next period. */
-	if (variant->where == IN_KERNEL)
-		self->period_laps += (kernel_cost - 1ULL) * WAKEUP_LAPS;
+	self->period_laps += course_wakeup_laps(self->course);
 }
 
 FIXTURE_TEARDOWN(course)

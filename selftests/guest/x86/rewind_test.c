@@ -133,7 +133,8 @@ TEST(branch_events_stay_exact)
 TEST(no_sample_is_exact_in_the_kernels_shadows)
 {
 	const struct course *course = course_get(IN_KERNEL);
-	uint64_t period = course_period(course, ALL_STEPS, 150);
+	const uint64_t laps = 150 + course_wakeup_laps(course);
+	uint64_t period = course_period(course, ALL_STEPS, laps);
 	struct sampler sampler = sampler_open(INSTRUCTIONS(KERNEL, PRECISE(2),
 							   .sample_period = period));
 	int samples[MAX_STEPS] = {}, exact[MAX_STEPS] = {};
@@ -142,7 +143,7 @@ TEST(no_sample_is_exact_in_the_kernels_shadows)
 	/* The handler's own events count too, so any one period may skip many steps. */
 	for (int i = 0; i < 8; i++, period++) {
 		MUST(!ioctl(sampler.fd, PERF_EVENT_IOC_PERIOD, &period));
-		course_run_counted(course, sampler.fd, 100ULL * 150);
+		course_run_counted(course, sampler.fd, 100 * laps);
 		while (sampler_next(&sampler, &sample)) {
 			int at = course_find(course, sample.ip);
 

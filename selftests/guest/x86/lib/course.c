@@ -11,6 +11,8 @@
 
 #define KERNEL_COURSE	"/sys/kernel/debug/xpmu_course"
 #define SANDY_BRIDGE	42
+/* A sample and its wake-up take a production kernel about as long as so many laps. */
+#define WAKEUP_LAPS	20
 
 DEFINE_COURSE(plain_course, 0);
 DEFINE_COURSE(syscall_course, 1);
@@ -120,6 +122,11 @@ uint64_t course_period(const struct course *course, unsigned int kinds, uint64_t
 
 	MUST(events % 2);
 	return laps * events + 1;
+}
+
+uint64_t course_wakeup_laps(const struct course *course)
+{
+	return course->where == IN_KERNEL ? (kernel_cost - 1ULL) * WAKEUP_LAPS : 0;
 }
 
 static bool fits(const struct step *step, const struct sample *sample, unsigned int kinds)

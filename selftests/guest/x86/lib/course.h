@@ -47,6 +47,12 @@ bool course_has_sample(const struct sample *sample);
  */
 uint64_t course_period(const struct course *course, unsigned int kinds, uint64_t laps);
 
+/*
+ * The laps to add to a period on a debug kernel. An event that counts the kernel also counts
+ * each sample's wake-up. If that used up the period, every sample would cause another.
+ */
+uint64_t course_wakeup_laps(const struct course *course);
+
 /* Whether this CPU writes no PEBS record between a compare and a branch that it has fused */
 bool skips_fused(void);
 
