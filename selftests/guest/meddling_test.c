@@ -30,8 +30,13 @@ FIXTURE_VARIANT_ADD(event, cycles) {
 	PERF_COUNT_HW_CPU_CYCLES,
 };
 
+/*
+ * The kernel frees the last test's rings after an RCU grace period. That takes a debug kernel
+ * nearly as long as WORK, so it must be over before anything is counted.
+ */
 FIXTURE_SETUP(event)
 {
+	usleep(200000);
 }
 
 FIXTURE_TEARDOWN(event)
