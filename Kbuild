@@ -44,7 +44,7 @@ xpmu-$(CONFIG_FAULT_INJECTION) += selftests/kernel/scarcity.o
 xpmu-$(CONFIG_XPMU_ARM) += $(call xpmu-objects,selftests/kernel/arm/*)
 xpmu-$(CONFIG_XPMU_ARMV7) += $(addprefix selftests/kernel/, test-constraints.o test-faulty.o)
 xpmu-$(CONFIG_XPMU_PPC) += $(call xpmu-objects,selftests/kernel/ppc/*)
-xpmu-$(CONFIG_XPMU_SWTLB) += selftests/kernel/swtlb-misses.o
+xpmu-$(CONFIG_XPMU_SWTLB) += selftests/kernel/swtlb/misses.o
 ifdef CONFIG_HOTPLUG_CPU
 xpmu-$(CONFIG_XPMU_SWTLB) += selftests/kernel/swtlb/hotplug.o
 endif

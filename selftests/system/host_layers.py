@@ -50,6 +50,15 @@ class Layers(unittest.TestCase):
                         self.assertEqual({other for other in used if not other.startswith("core/")},
                                          set(), file)
 
+    def test_objects_that_kbuild_names_have_sources(self):
+        """A build folder that still has the object of a file that has moved would hide that."""
+        kbuild = re.sub(r"\$\(addprefix (\S+), ([^)]*)\)",
+                        lambda call: " ".join(call[1] + name for name in call[2].split()),
+                        (TOP / "Kbuild").read_text())
+        named = re.findall(r"\b((?:core|arch-|events|selftests)[\w/-]*)\.o\b", kbuild)
+        self.assertGreater(len(named), 10)
+        self.assertEqual([name for name in named if not (TOP / f"{name}.c").exists()], [])
+
     def test_backends_include_only_the_top_of_core(self):
         found = includes("arch-*/**/*.[chS]", "events/**/*.[ch]", "examples/**/*.[ch]")
         self.assertGreater(len(found), 100)
