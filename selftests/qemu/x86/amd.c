@@ -43,6 +43,7 @@ static const struct pmu_event family_15h[] = {
 };
 
 static const struct pmu_event zen[] = {
+	{ 0x029, UMASK_HAS, 0x04, PMU_EV_ACCESS },
 	{ 0x045, UMASK_HAS, 0x10, PMU_EV_TLB_MISS },
 	{ 0x076, UMASK_HAS, 0x00, PMU_EV_INSN },
 	{ 0x0d1, UMASK_HAS, 0x00, PMU_EV_CONDITIONAL },

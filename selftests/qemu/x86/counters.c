@@ -37,15 +37,22 @@ static void look_up_event(struct x86_pmu *pmu, int n)
 	}
 }
 
+/* With neither of AMD's two bits, a counter counts everywhere. With any, it needs SVM to be on. */
+static bool counts_in_this_world(struct x86_pmu *pmu, uint64_t select)
+{
+	if (!(select & (SELECT_GUEST_ONLY | SELECT_HOST_ONLY)))
+		return true;
+	return pmu->has_svm && (select & (pmu->in_guest ? SELECT_GUEST_ONLY : SELECT_HOST_ONLY));
+}
+
 /* This and decode_fixed() return the rings in which the counter runs, as FIXED_* bits. */
 static unsigned int decode_general(struct x86_pmu *pmu, int n)
 {
 	struct pmu_counter *c = &pmu->counter[n];
 	unsigned int cmask = extract64(c->select, 24, 8);
 	bool invert = cmask && (c->select & SELECT_INVERT);
-	uint64_t where = c->select & (SELECT_GUEST_ONLY | SELECT_HOST_ONLY);
 
-	if (!(c->select & SELECT_ENABLE) || where == SELECT_GUEST_ONLY)
+	if (!(c->select & SELECT_ENABLE) || !counts_in_this_world(pmu, c->select))
 		return 0;
 	look_up_event(pmu, n);
 	if (!c->sources)
@@ -56,6 +63,7 @@ static unsigned int decode_general(struct x86_pmu *pmu, int n)
 	c->counts[true] = (cmask <= 1) != invert;
 	c->edge = c->select & SELECT_EDGE;
 	c->interrupts = c->select & SELECT_INT;
+	c->leaks = pmu->model->leaks && pmu->sibling && (c->select & 0xfc) == 0xd0;
 	return (c->select & SELECT_OS ? FIXED_OS : 0) | (c->select & SELECT_USR ? FIXED_USR : 0);
 }
 
@@ -73,7 +81,7 @@ static unsigned int decode_fixed(struct x86_pmu *pmu, int n)
 
 static bool can_tally(const struct pmu_counter *c)
 {
-	return !c->edge && is_power_of_2(c->sources) && (c->sources & PMU_EV_TALLIED);
+	return !c->edge && !c->leaks && is_power_of_2(c->sources) && (c->sources & PMU_EV_TALLIED);
 }
 
 /* Call this after any change to a control register. */
@@ -84,6 +92,9 @@ void pmu_decode(struct x86_pmu *pmu)
 
 	if (pmu->model->version >= 2)
 		enabled &= pmu->status & STATUS_CTR_FROZEN ? 0 : pmu->global_ctrl;
+	/* Such microcode keeps PMC3 for TSX, unless it has been told to abort every transaction. */
+	if (pmu->options->tsx_force_abort && !pmu->tsx_force_abort)
+		enabled &= ~BIT_ULL(3);
 
 	memset(pmu->running, 0, sizeof(pmu->running));
 	pmu->needs_steps = false;
@@ -102,7 +113,7 @@ static unsigned int tallied(uint64_t tally, uint32_t event)
 	return extract64(tally, x86_pmu_tally_shift(event), 16);
 }
 
-uint64_t pmu_read_counter(struct x86_pmu *pmu, unsigned int n)
+static uint64_t own_count(struct x86_pmu *pmu, unsigned int n)
 {
 	const struct pmu_counter *c = &pmu->counter[n];
 	uint64_t value = c->value;
@@ -120,6 +131,11 @@ uint64_t pmu_read_counter(struct x86_pmu *pmu, unsigned int n)
 	return value;
 }
 
+uint64_t pmu_read_counter(struct x86_pmu *pmu, unsigned int n)
+{
+	return (own_count(pmu, n) + qatomic_read(&pmu->counter[n].leaked)) & pmu->value_mask;
+}
+
 /* Move what has been tallied into the counters, so that their settings can change. */
 void pmu_fold_tallies(struct x86_pmu *pmu)
 {
@@ -127,7 +143,7 @@ void pmu_fold_tallies(struct x86_pmu *pmu)
 	int n;
 
 	for_each_counter(n, pmu->running[false] | pmu->running[true]) {
-		pmu->counter[n].value = pmu_read_counter(pmu, n);
+		pmu->counter[n].value = own_count(pmu, n);
 		assert(pmu->counter[n].value <= pmu->value_mask);
 	}
 	if (pmu->pmi_in)
@@ -164,6 +180,17 @@ static void overflow(struct x86_pmu *pmu, int n)
 	}
 }
 
+/*
+ * Errata BJ122, BV98 and HSD29: the other thread's counter of the same number gets the event too,
+ * if it is enabled, whatever it counts. That shows in its value, but never makes it overflow.
+ */
+static void leak(struct x86_pmu *victim, int n)
+{
+	if ((qatomic_read(&victim->running[false]) | qatomic_read(&victim->running[true])) &
+	    BIT_ULL(n))
+		qatomic_inc(&victim->counter[n].leaked);
+}
+
 /* Count one instruction that has retired. */
 void pmu_count(struct x86_pmu *pmu, uint32_t events)
 {
@@ -180,6 +207,8 @@ void pmu_count(struct x86_pmu *pmu, uint32_t events)
 		c->was_true = is_true;
 		if (!counts)
 			continue;
+		if (unlikely(c->leaks))
+			leak(pmu->sibling, n);
 		if (unlikely(pmu->pebs_armed & BIT_ULL(n)))
 			pmu_pebs_trigger(pmu, n, events);
 		c->value = (c->value + 1) & pmu->value_mask;

@@ -21,6 +21,7 @@ struct x86_pmu_options {
 	uint8_t counters;
 	bool late_freeze;
 	bool pebs_shadow;
+	bool tsx_force_abort;
 };
 
 /* What translated code tells the PMU */

@@ -18,6 +18,8 @@
 #define SELECT_NO_JCC		BIT(2)
 #define SELECT_CALL_STACK	BIT(9)
 
+#define DIRECT_CALL_BYTES	5
+
 #define INFO_CYCLES		0xffff
 #define INFO_FLAGS		MAKE_64BIT_MASK(61, 3)
 
@@ -59,10 +61,19 @@ void pmu_lbr_retire(struct x86_pmu *pmu, uint32_t events)
 	if (!(events & PMU_EV_TAKEN) || is_filtered(pmu, events))
 		return;
 
-	if ((events & PMU_EV_RET) && (pmu->core->lbr_select & SELECT_CALL_STACK)) {
-		pmu->lbr[pmu->lbr_tos] = (struct pmu_branch){};
-		pmu->lbr_tos = (pmu->lbr_tos - 1) & last;
-		return;
+	if (pmu->core->lbr_select & SELECT_CALL_STACK) {
+		/*
+		 * A call of the next instruction only finds out its address, and never returns. The
+		 * manual has it left out, but Linux's driver expects to find it: Haswell keeps it.
+		 */
+		if ((events & PMU_EV_CALL) && pmu->env->eip == pmu->ip + DIRECT_CALL_BYTES &&
+		    pmu->model->lbr_format != LBR_FORMAT_TSX)
+			return;
+		if (events & PMU_EV_RET) {
+			pmu->lbr[pmu->lbr_tos] = (struct pmu_branch){};
+			pmu->lbr_tos = (pmu->lbr_tos - 1) & last;
+			return;
+		}
 	}
 
 	/* No flag is ever set: all branches are predicted, and there is no TSX. */
@@ -132,9 +143,12 @@ enum x86_pmu_access pmu_lbr_wrmsr(struct x86_pmu *pmu, uint32_t msr, uint64_t va
 		return PMU_MSR_DONE;
 	if (val & ~valid)
 		return PMU_MSR_FAULT;
-	/* Without TSX, its two flags read as 0 whatever was written. */
-	if (msr - MSR_LBR_FROM < PMU_MAX_LBR && pmu->model->lbr_format == LBR_FORMAT_TSX)
+	/* Without TSX, its two flags must be written as the address's sign, and read as 0. */
+	if (msr - MSR_LBR_FROM < PMU_MAX_LBR && pmu->model->lbr_format == LBR_FORMAT_TSX) {
+		if (sextract64(val, 60, 3) != sextract64(val, 60, 1))
+			return PMU_MSR_FAULT;
 		val &= ~MAKE_64BIT_MASK(61, 2);
+	}
 	qatomic_set(reg, val);
 	return PMU_MSR_DONE;
 }

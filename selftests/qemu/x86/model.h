@@ -54,6 +54,7 @@ struct pmu_model {
 	bool full_width_writes;
 	bool uncore_pmi;
 	bool core_scope;		/* threads share LBR_SELECT and OFFCORE_RSP */
+	bool leaks;			/* events 0xd0 to 0xd3 count on the other thread too */
 	uint8_t offcore_msrs;
 	uint64_t offcore_bits;
 	uint64_t frontend_bits;

@@ -6,7 +6,9 @@
 #include "qemu/osdep.h"
 #include "state.h"
 
+#define MSR_LOAD_MICROCODE	0x079
 #define MSR_PMC			0x0c1
+#define MSR_TSX_FORCE_ABORT	0x10f
 #define MSR_SELECT		0x186
 #define MSR_OFFCORE_RSP		0x1a6
 #define MSR_DEBUGCTL		0x1d9
@@ -173,6 +175,8 @@ static struct reg find_intel(struct x86_pmu *pmu, uint32_t msr)
 		return only_if(msr - MSR_OFFCORE_RSP < model->offcore_msrs,
 			       plain(&pmu->core->offcore[msr - MSR_OFFCORE_RSP],
 				     model->offcore_bits));
+	case MSR_TSX_FORCE_ABORT:
+		return only_if(pmu->options->tsx_force_abort, plain(&pmu->tsx_force_abort, 1));
 	case MSR_DS_AREA:
 		return only_if(model->pebs_counters, plain(&pmu->ds_area, UINT64_MAX));
 	case MSR_PEBS_ENABLE:
@@ -259,7 +263,20 @@ static bool is_canonical(uint64_t address)
 static void write_counter(struct x86_pmu *pmu, unsigned int n, uint64_t val)
 {
 	pmu->counter[n].value = val & pmu->value_mask;
+	qatomic_set(&pmu->counter[n].leaked, 0);
 	pmu->pebs_armed &= ~BIT_ULL(n);
+}
+
+/* QEMU still does the write. */
+static enum x86_pmu_access watch_efer(struct x86_pmu *pmu, uint64_t val)
+{
+	if (!pmu->in_guest && pmu->has_svm != !!(val & MSR_EFER_SVME)) {
+		pmu_fold_tallies(pmu);
+		pmu->has_svm = !pmu->has_svm;
+		pmu_decode(pmu);
+		pmu_retire_wrmsr(pmu);
+	}
+	return PMU_MSR_UNKNOWN;
 }
 
 enum x86_pmu_access x86_pmu_wrmsr(CPUX86State *env, uint32_t msr, uint64_t val)
@@ -268,6 +285,10 @@ enum x86_pmu_access x86_pmu_wrmsr(CPUX86State *env, uint32_t msr, uint64_t val)
 	struct reg reg = find_register(pmu, msr);
 	int n;
 
+	if (msr == MSR_EFER)
+		return watch_efer(pmu, val);
+	if (msr == MSR_LOAD_MICROCODE && !pmu->model->amd)
+		return pmu_load_microcode(pmu, val);
 	if (reg.kind == REG_FOREIGN)
 		return pmu_lbr_wrmsr(pmu, msr, val);
 	if (reg.kind == REG_ABSENT || reg.kind == REG_CONSTANT || (val & ~reg.valid) ||

@@ -152,6 +152,7 @@ void pmu_pebs_assist(struct x86_pmu *pmu)
 	pmu->status &= ~due;
 	for_each_counter(n, due) {
 		pmu->counter[n].value = ds[DS_PEBS_RESET + n] & pmu->value_mask;
+		qatomic_set(&pmu->counter[n].leaked, 0);
 		interrupt |= pmu->counter[n].interrupts;
 	}
 	if (*index >= ds[DS_PEBS_THRESHOLD]) {

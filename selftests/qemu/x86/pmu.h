@@ -80,7 +80,9 @@ enum x86_pmu_access x86_pmu_rdmsr(CPUX86State *env, uint32_t msr, uint64_t *val)
 enum x86_pmu_access x86_pmu_wrmsr(CPUX86State *env, uint32_t msr, uint64_t val);
 bool x86_pmu_rdpmc(CPUX86State *env, uint32_t index, uint64_t *val);
 void x86_pmu_interrupt(CPUX86State *env);
+void x86_pmu_take_vector(CPUX86State *env, int vector);
 void x86_pmu_halt(CPUX86State *env);
+void x86_pmu_switch_world(CPUX86State *env);
 void x86_pmu_enter_smm(CPUX86State *env);
 void x86_pmu_leave_smm(CPUX86State *env);
 

@@ -179,6 +179,27 @@ void x86_pmu_interrupt(CPUX86State *env)
 	}
 }
 
+/* A debug exception also turns the LBR off, so that its handler finds the branches before it. */
+void x86_pmu_take_vector(CPUX86State *env, int vector)
+{
+	x86_pmu_interrupt(env);
+	if (vector == EXCP01_DB)
+		env->pmu->debugctl &= ~DEBUGCTL_LBR;
+}
+
+/* VMRUN or #VMEXIT has just changed sides. Neither counts as an instruction. */
+void x86_pmu_switch_world(CPUX86State *env)
+{
+	struct x86_pmu *pmu = env->pmu;
+
+	if (env->hflags & HF_PMU_STEP_MASK)
+		retire(pmu);
+	pmu_fold_tallies(pmu);
+	pmu->in_guest = env->hflags & HF_GUEST_MASK;
+	pmu_decode(pmu);
+	pmu_choose_mode(pmu);
+}
+
 /* A halted CPU retires nothing that a PMI could skid over, so a pending one comes now. */
 void x86_pmu_halt(CPUX86State *env)
 {

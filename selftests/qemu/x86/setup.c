@@ -10,6 +10,7 @@
 #define ARCHITECTURAL_EVENTS	7
 #define INTEL_CYCLES		0x3c
 #define AMD_CYCLES		0x76
+#define CPUID_TSX_FORCE_ABORT	BIT(13)
 
 static Property properties[] = {
 	DEFINE_PROP_STRING("pmu-model", X86CPU, pmu_options.model),
@@ -20,6 +21,7 @@ static Property properties[] = {
 	DEFINE_PROP_STRING("pmu-lbr", X86CPU, pmu_options.lbr),
 	DEFINE_PROP_BOOL("pmu-late-freeze", X86CPU, pmu_options.late_freeze, false),
 	DEFINE_PROP_BOOL("pmu-pebs-shadow", X86CPU, pmu_options.pebs_shadow, false),
+	DEFINE_PROP_BOOL("pmu-tsx-force-abort", X86CPU, pmu_options.tsx_force_abort, false),
 };
 
 void x86_pmu_add_properties(X86CPU *cpu)
@@ -55,10 +57,12 @@ static void pmu_reset(void *opaque)
 	pmu_choose_mode(pmu);
 }
 
-/* INIT leaves the PMU alone, but it has cleared hflags. */
+/* INIT leaves the PMU alone, but it has cleared hflags and EFER. */
 void x86_pmu_after_init(CPUX86State *env)
 {
 	pmu_fold_tallies(env->pmu);
+	env->pmu->has_svm = false;
+	pmu_decode(env->pmu);
 	pmu_choose_mode(env->pmu);
 }
 
@@ -68,18 +72,21 @@ static bool same_core(const X86CPU *a, const X86CPU *b)
 }
 
 /* The core's registers are kept by the first of its threads. */
-static struct pmu_core_regs *find_core(X86CPU *cpu, struct x86_pmu *pmu)
+static void join_core(X86CPU *cpu, struct x86_pmu *pmu)
 {
-	if (!pmu->model->core_scope)
-		return &pmu->own_core;
-
-	for (int index = 0; index < CPU(cpu)->cpu_index; index++) {
+	pmu->core = &pmu->own_core;
+	for (int index = 0; index < CPU(cpu)->cpu_index && !pmu->sibling; index++) {
 		X86CPU *other = X86_CPU(qemu_get_cpu(index));
 
 		if (other && other->env.pmu && same_core(cpu, other))
-			return other->env.pmu->core;
+			pmu->sibling = other->env.pmu;
 	}
-	return &pmu->own_core;
+	if (!pmu->sibling)
+		return;
+
+	pmu->sibling->sibling = pmu;
+	if (pmu->model->core_scope)
+		pmu->core = pmu->sibling->core;
 }
 
 static const struct pmu_model *find_model(const char *name)
@@ -152,7 +159,8 @@ bool x86_pmu_realize(X86CPU *cpu, Error **errp)
 		g_free(pmu);
 		return false;
 	}
-	pmu->core = find_core(cpu, pmu);
+	join_core(cpu, pmu);
+	pmu_wake_after_sleep();
 
 	pmu_reset(pmu);
 	qemu_register_reset(pmu_reset, pmu);
@@ -169,6 +177,8 @@ void x86_pmu_cpuid(CPUX86State *env, uint32_t leaf, uint32_t *eax, uint32_t *ebx
 	if (leaf == 1 && model->version >= 2) {
 		*ecx |= CPUID_EXT_PDCM | CPUID_EXT_DTES64;
 		*edx |= CPUID_DTS;
+	} else if (leaf == 7 && pmu->options->tsx_force_abort) {
+		*edx |= CPUID_TSX_FORCE_ABORT;
 	} else if (leaf == 0xa && model->version) {
 		*eax = model->version | pmu->num_general << 8 | model->width << 16 |
 		       ARCHITECTURAL_EVENTS << 24;

@@ -47,6 +47,7 @@
 
 struct pmu_counter {
 	uint64_t value;
+	uint64_t leaked;		/* what the other thread has added to the value */
 	uint64_t select;
 	bool was_true;			/* in the last cycle, for edge detection */
 
@@ -56,6 +57,7 @@ struct pmu_counter {
 	bool counts[2];			/* in a cycle without the event, and with it */
 	bool edge;
 	bool interrupts;
+	bool leaks;			/* into the other thread's counter */
 };
 
 /* Registers that may belong to the core rather than to the thread */
@@ -88,15 +90,18 @@ struct x86_pmu {
 	uint64_t present;		/* the counters that exist */
 	uint64_t value_mask;
 	struct pmu_core_regs *core;
+	struct x86_pmu *sibling;	/* the core's other thread; NULL if it has none */
 
 	/* A reset clears everything from here on. */
 	struct {} start_reset_fields;
 
 	struct pmu_core_regs own_core;
 	struct pmu_counter counter[PMU_MAX_COUNTER];
-	uint64_t fixed_ctrl, global_ctrl, status, debugctl, frontend;
+	uint64_t fixed_ctrl, global_ctrl, status, debugctl, frontend, tsx_force_abort;
 	uint64_t smm_debugctl;		/* as it was, if SMM has frozen the PMU */
 	uint64_t running[2];		/* counters, in ring 0 and in the other rings */
+	bool has_svm;			/* the host has set EFER.SVME */
+	bool in_guest;
 	bool needs_steps;		/* a tally cannot serve one of them */
 
 	/* The instruction in flight, while stepping */
@@ -151,6 +156,12 @@ bool pmu_lbr_recording(struct x86_pmu *pmu);
 void pmu_lbr_retire(struct x86_pmu *pmu, uint32_t events);
 enum x86_pmu_access pmu_lbr_rdmsr(struct x86_pmu *pmu, uint32_t msr, uint64_t *val);
 enum x86_pmu_access pmu_lbr_wrmsr(struct x86_pmu *pmu, uint32_t msr, uint64_t val);
+
+/* microcode.c */
+enum x86_pmu_access pmu_load_microcode(struct x86_pmu *pmu, uint64_t address);
+
+/* sleep.c */
+void pmu_wake_after_sleep(void);
 
 /* pebs.c */
 uint64_t pmu_load_latency(uint32_t events);
