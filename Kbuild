@@ -9,8 +9,9 @@ xpmu-folder = $(call xpmu-objects,$(1)/model/* $(1)/perf/*)
 
 obj-$(CONFIG_XPMU) += xpmu.o
 
-xpmu-y				:= $(filter-out core/perf/shared.o,$(call xpmu-folder,core))
-xpmu-$(CONFIG_XPMU_SHARED_RESOURCES) += core/perf/shared.o
+xpmu-y				:= $(call xpmu-folder,core)
+xpmu-$(CONFIG_XPMU_SHARED_RESOURCES) += $(call xpmu-objects,core/perf/shared/*)
+xpmu-$(CONFIG_XPMU_GATHERING)	+= $(call xpmu-objects,core/perf/gather/*)
 xpmu-$(CONFIG_XPMU_DIAG)	+= $(call xpmu-objects,core/diag/* core/diag/model/*)
 CFLAGS_core/diag/log.o		:= -I$(src)/core/diag
 

@@ -6,6 +6,7 @@
 #include <linux/cpumask.h>
 #include <linux/notifier.h>
 #include <linux/perf_event.h>
+#include <linux/workqueue.h>
 
 #include "family.h"
 
@@ -55,7 +56,15 @@ enum xpmu_sample {
  * @sample: optional. Add what the hardware knows to a sample, and say whether to take
  *	it. It may point @regs at better ones, which must last until the next call.
  *	Without it, xpmu_filter_skid() decides.
- * @switch_task: optional. @task is switched in or out while an event samples branches.
+ * @drain: right after @pause, while an event that may gather its samples is scheduled: give those
+ *	that the hardware holds to xpmu_count_records() and to a struct xpmu_batch. So no sample
+ *	waits across an overflow, a read, a context switch or a change of the schedule. This needs
+ *	CONFIG_XPMU_GATHERING.
+ * @switch_task: optional. @task is switched in or out, during a pause, while an event of @sched
+ *	samples branches or may gather samples. Its events have been added by then, or have yet to
+ *	leave. @storage is what perf keeps for the task from pmu.task_ctx_cache, or NULL. When such
+ *	an event leaves, @program or @rest follows, even if it was stopped already. This needs
+ *	CONFIG_XPMU_TASK_SWITCHES.
  * @cpu_up: optional. After @reset, let the CPU take the overflow interrupt
  * @cpu_down: undo @cpu_up, as the CPU goes offline
  * @domain: if a table can have shared resources: a number that is the same for
@@ -84,7 +93,9 @@ struct xpmu_ops {
 	void (*find_user_only)(struct xpmu *xpmu);
 	enum xpmu_sample (*sample)(struct perf_event *event, struct perf_sample_data *data,
 				   struct pt_regs **regs);
-	void (*switch_task)(struct task_struct *task, bool sched_in);
+	void (*drain)(void);
+	void (*switch_task)(const struct xpmu_schedule *sched, struct task_struct *task,
+			    void *storage, bool sched_in);
 	void (*cpu_up)(struct xpmu *xpmu, unsigned int cpu);
 	void (*cpu_down)(struct xpmu *xpmu, unsigned int cpu);
 	u32 (*domain)(unsigned int cpu);
@@ -104,8 +115,8 @@ struct xpmu_ops {
  * @maybe_user_only: counters that stay in use if the self-test, in the kernel, cannot move them
  * @name: the table's name for the PMU, made unique
  * @list: among all that are registered
- * @pmu: perf's side; the backend may set parent, capabilities, attr_update and what
- *	lets user space read counters
+ * @pmu: perf's side; the backend may set parent, capabilities, attr_update, task_ctx_cache and
+ *	what lets user space read counters
  * @cpu: the core's per-CPU state
  * @tested: the CPUs that have had their self-test
  * @stuck: the counters that did not move in the self-test on some CPU. Those that are not in
@@ -114,6 +125,11 @@ struct xpmu_ops {
  * @first_online: the hotplug instance that runs the self-test
  * @power: the CPU PM notifier, for idle states and system sleep
  * @reboot: the reboot notifier
+ * @nr_isolated: how many open events claim isolation
+ * @isolating: there are some, or were a moment ago
+ * @nr_reserving: how many pinned events may need counters that can be isolated
+ * @reserving: there are some, or were a moment ago
+ * @wind_down: ends @isolating and @reserving
  *
  * The backend allocates it zeroed, and fills in the first six.
  */
@@ -135,6 +151,11 @@ struct xpmu {
 	struct hlist_node first_online;
 	struct notifier_block power;
 	struct notifier_block reboot;
+	unsigned int nr_isolated;
+	bool isolating;
+	unsigned int nr_reserving;
+	bool reserving;
+	struct delayed_work wind_down;
 };
 
 static inline struct xpmu *to_xpmu(struct pmu *pmu)
@@ -168,6 +189,51 @@ bool xpmu_overflow(struct xpmu *xpmu, struct pt_regs *regs);
  * a sample must not show kernel addresses, so this points *@regs at the task's user registers, or
  * asks for a retry if it cannot use those.
  */
-enum xpmu_sample xpmu_filter_skid(const struct perf_event *event, struct pt_regs **regs);
+enum xpmu_sample xpmu_filter_skid(struct perf_event *event, struct pt_regs **regs);
+
+/* The rest is for a backend that has a drain operation. */
+
+/* The event that is on @counter. */
+struct perf_event *xpmu_event_on(const struct xpmu_schedule *sched, unsigned int counter);
+
+/*
+ * The period with which the hardware should reload the counter of an event that may gather its
+ * samples, or 0 if each needs an interrupt for now. While the event runs, only a BPF program, a
+ * limit on overflows or a request for signals can change the answer. A record comes @lag events
+ * after its overflow, and the period is long enough for the minimum to hold without those.
+ */
+u64 xpmu_gathering_period(struct perf_event *event, unsigned int lag);
+
+/*
+ * Bring @event's total and period up to date with its @nr records. After each, the hardware has set
+ * the counter to @reload, @period events before the next. Returns the period that the first one
+ * ends. Do this for all events before any of their samples is written.
+ */
+u64 xpmu_count_records(struct perf_event *event, unsigned int nr, u64 reload, u64 period);
+
+/**
+ * struct xpmu_batch - the gathered samples of one event, on their way to perf
+ * @data: the sample at hand. Fill in the same fields for each, the address among them.
+ * @scratch: for perf, which may have to write a record of its own in between
+ * @header: of each sample; its size is 0 until the first has been prepared
+ * @event: whose they are
+ * @lost: how many could not be delivered
+ * @one_by_one: something wants to hear of each, so they go through perf_event_overflow()
+ */
+struct xpmu_batch {
+	struct perf_sample_data data;
+	struct perf_sample_data scratch;
+	struct perf_event_header header;
+	struct perf_event *event;
+	unsigned int lost;
+	bool one_by_one;
+};
+
+void xpmu_batch_begin(struct xpmu_batch *batch, struct perf_event *event, u64 first_period);
+/* Deliver @batch->data. @regs must be the same pointer each time; @misc is the header's. */
+void xpmu_batch_deliver(struct xpmu_batch *batch, struct pt_regs *regs, u16 misc);
+/* Leave a record out, and have perf told that its sample was lost. */
+void xpmu_batch_lose(struct xpmu_batch *batch);
+void xpmu_batch_end(struct xpmu_batch *batch);
 
 #endif /* XPMU_BACKEND_H */

@@ -86,6 +86,9 @@ struct xpmu_register_value {
  * @backend: the name of the backend that drives them
  * @counter_names: XPMU_MAX_COUNTERS of them, by number. The scheduler prefers
  *	low numbers, so counters that take only a few events come first.
+ * @virtual_counters: numbers that stand for no counter of the hardware's. They give a place in the
+ *	schedule to events that need none. Every CPU has them, though its table does not say so.
+ *	This needs CONFIG_XPMU_VIRTUAL_COUNTERS.
  * @width: bits in a counter, unless an option says otherwise
  * @overflow_bit: a counter interrupts on reaching 2 to this power: @width, or one less
  * @period_floor: optional. A shorter period is not refused, but runs as this one.
@@ -116,6 +119,7 @@ struct xpmu_register_value {
 struct xpmu_family {
 	const char *backend;
 	const char *const *counter_names;
+	unsigned long virtual_counters;
 	unsigned int width;
 	unsigned int overflow_bit;
 	unsigned int period_floor;
@@ -195,12 +199,16 @@ struct xpmu_map_entry {
  * @XPMU_POOL: their values add up to no more than the capacity
  * @XPMU_CHOICE: their values, as sets of bits, intersect (published groups)
  * @XPMU_SERVICE: if any event needs it, some event provides it; has no value
+ * @XPMU_ISOLATION: always, on one CPU. An event that claims it disturbs the counter of the same
+ *	number on the other CPUs that share it, so that counter must be idle there. A claim's value
+ *	is 1, and a table has at most one such resource.
  */
 enum xpmu_resource_kind {
 	XPMU_FIELD,
 	XPMU_POOL,
 	XPMU_CHOICE,
 	XPMU_SERVICE,
+	XPMU_ISOLATION,
 };
 
 /**
@@ -209,9 +217,10 @@ enum xpmu_resource_kind {
  * @kind: when claims on it go together
  * @capacity: of a pool
  * @shared: there is one for a whole core or node, as the backend defines it, and
- *	not one for each CPU. A service cannot be.
+ *	not one for each CPU. A service cannot be, and isolation must be.
  * @by_key: for a pool with a capacity of 1: there is one such pool for each key. A claim's
  *	value is then its key, of XPMU_KEY_BITS and not 0. Four keys can be in use at once.
+ * @counters: for isolation, the counters that its claimants can be on
  */
 struct xpmu_resource {
 	const char *name;
@@ -219,6 +228,7 @@ struct xpmu_resource {
 	u32 capacity;
 	bool shared;
 	bool by_key;
+	u16 counters;
 };
 
 #define XPMU_KEY_BITS	16
@@ -434,6 +444,7 @@ static inline void xpmu_range_limit(struct xpmu_range *range, u64 max_period)
  * @counters: the counters that xpmu may use
  * @dead: those of them that did not move in the self-test, and get no events
  * @shared: the resources that CPUs share
+ * @isolation: the bit of the one of those that is isolation, or 0
  * @range: of a counter, unless an option has its own
  * @reserved: the bits of each config word that are in no field
  */
@@ -446,12 +457,23 @@ struct xpmu_caps {
 	unsigned long counters;
 	unsigned long dead;
 	unsigned long shared;
+	unsigned long isolation;
 	struct xpmu_range range;
 	u64 reserved[XPMU_CONFIG_WORDS];
 };
 
 /* What the table says. A backend then corrects it from the hardware. */
 void xpmu_caps_init(struct xpmu_caps *caps, const struct xpmu_table *table);
+
+static inline bool xpmu_has_isolation(const struct xpmu_caps *caps)
+{
+	return IS_ENABLED(CONFIG_XPMU_SHARED_RESOURCES) && caps->isolation;
+}
+
+static inline unsigned long xpmu_virtual_counters(const struct xpmu_caps *caps)
+{
+	return IS_ENABLED(CONFIG_XPMU_VIRTUAL_COUNTERS) ? caps->table->family->virtual_counters : 0;
+}
 
 /*
  * Whether a named event counts a feature that this machine lacks. Such an event may open, but can

@@ -41,7 +41,7 @@ void xpmu_x86_wipe_idle_counters(void)
 
 	todo = cpu->dirty & cpu->sched->free;
 	this_cpu_and(xpmu_x86_cpu.dirty, ~todo);
-	while (todo)
+	for (todo &= cpu->caps->counters; todo;)
 		xpmu_x86_vendor->wipe(xpmu_pop_bit(&todo));
 }
 

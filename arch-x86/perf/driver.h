@@ -20,7 +20,7 @@ static_assert(XPMU_MAX_COUNTERS < 32);
  * @probe: correct the PMU's capabilities from the hardware, and set up. With a false answer
  *	it has said why, and has left nothing behind.
  * @unprobe: optional: undo that
- * @guest_msrs: optional: what KVM must switch around a guest
+ * @describe: fill in the facts that the rest of the kernel needs, but for the event codes
  * @msrs: a general counter's event select and count; false for a fixed one
  * @rdpmc_index: the number by which RDPMC knows a counter
  * @wipe: zero an idle counter
@@ -33,8 +33,8 @@ struct x86_vendor {
 	const struct xpmu_ops *ops;
 	size_t size;
 	bool (*probe)(struct xpmu *xpmu);
-	void (*unprobe)(void);
-	struct perf_guest_switch_msr *(*guest_msrs)(int *nr, void *kvm_pmu);
+	void (*unprobe)(struct xpmu *xpmu);
+	void (*describe)(const struct xpmu *xpmu, struct xpmu_x86_facts *facts);
 	bool (*msrs)(unsigned int counter, u32 *select, u32 *count);
 	u32 (*rdpmc_index)(unsigned int counter);
 	void (*wipe)(unsigned int counter);

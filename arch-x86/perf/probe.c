@@ -12,6 +12,8 @@
 
 static const struct attribute_group *more_groups[5];
 
+const struct xpmu_x86_facts *xpmu_x86_facts __ro_after_init;
+
 static int event_idx(struct perf_event *event)
 {
 	if (event->hw.idx < 0 || !(event->hw.flags & PERF_EVENT_FLAG_USER_READ_CNT))
@@ -152,7 +154,21 @@ static struct xpmu *__init probe_this_core(const struct x86_vendor *vendor)
 	return NULL;
 }
 
-int __init xpmu_x86_take_over(const struct xpmu_x86_stock *stock, struct xpmu_x86_facts *facts)
+static void __init publish_facts(const struct xpmu *xpmu)
+{
+	static struct xpmu_x86_facts facts __ro_after_init;
+	static struct xpmu_mapping mapping __initdata;
+	struct perf_event_attr attr = { .type = PERF_TYPE_HARDWARE };
+
+	for (; attr.config < PERF_COUNT_HW_MAX; attr.config++)
+		if (!xpmu_map(&mapping, &xpmu->caps, &attr, NULL, true, NULL))
+			facts.event_codes[attr.config] = mapping.options->code;
+
+	xpmu_x86_vendor->describe(xpmu, &facts);
+	xpmu_x86_facts = &facts;
+}
+
+int __init xpmu_x86_take_over(const struct xpmu_x86_stock *stock)
 {
 	const struct x86_vendor *vendor = xpmu_enabled() ? find_vendor() : NULL;
 	struct xpmu *xpmu = vendor ? probe_this_core(vendor) : NULL;
@@ -166,13 +182,12 @@ int __init xpmu_x86_take_over(const struct xpmu_x86_stock *stock, struct xpmu_x8
 	err = start(xpmu);
 	if (err) {
 		if (vendor->unprobe)
-			vendor->unprobe();
+			vendor->unprobe(xpmu);
 		xpmu_x86_vendor = NULL;
 		kfree(xpmu);
 		return err;
 	}
 
-	facts->counter_bits = fls64(xpmu->caps.range.mask);
-	facts->guest_msrs = vendor->guest_msrs;
+	publish_facts(xpmu);
 	return 0;
 }

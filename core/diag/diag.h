@@ -43,6 +43,9 @@ void xpmu_diag_free_event(struct xpmu_event *xevent);
 /* With interrupts off: the group of @event has just failed to get onto this CPU's counters. */
 void xpmu_diag_not_scheduled(struct xpmu_cpu *cpu, struct perf_event *event);
 
+/* Likewise, but it is only taking turns with another CPU's events. */
+void xpmu_diag_waits_for_turn(struct perf_event *event);
+
 /* With interrupts off: @event is about to be disabled, since nothing provides what it needs. */
 void xpmu_diag_stranded(struct xpmu_cpu *cpu, struct perf_event *event);
 
@@ -56,6 +59,7 @@ static inline void xpmu_diag_refused(const struct perf_event *event, int error,
 static inline int xpmu_diag_add_event(struct xpmu_event *xevent) { return 0; }
 static inline void xpmu_diag_free_event(struct xpmu_event *xevent) { kfree(xevent); }
 static inline void xpmu_diag_not_scheduled(struct xpmu_cpu *cpu, struct perf_event *event) { }
+static inline void xpmu_diag_waits_for_turn(struct perf_event *event) { }
 static inline void xpmu_diag_stranded(struct xpmu_cpu *cpu, struct perf_event *event) { }
 
 #endif /* CONFIG_XPMU_DIAG */

@@ -188,6 +188,11 @@ void xpmu_diag_not_scheduled(struct xpmu_cpu *cpu, struct perf_event *event)
 	diag->blockers = blockers;
 }
 
+void xpmu_diag_waits_for_turn(struct perf_event *event)
+{
+	to_xpmu_event(event)->diag.starved = false;
+}
+
 void xpmu_diag_stranded(struct xpmu_cpu *cpu, struct perf_event *event)
 {
 	xpmu_schedule_problem(&cpu->sched, &cpu->problem);

@@ -22,6 +22,11 @@ static u64 add_keys(u64 keys, u64 more)
 	return keys;
 }
 
+static bool is_isolation(const struct xpmu_resource *resource)
+{
+	return IS_ENABLED(CONFIG_XPMU_SHARED_RESOURCES) && resource->kind == XPMU_ISOLATION;
+}
+
 /* What @resource holds under two claims, neither of them 0. Returns 0 if they conflict. */
 static u64 combine(const struct xpmu_resource *resource, u64 one, u64 other)
 {
@@ -29,6 +34,8 @@ static u64 combine(const struct xpmu_resource *resource, u64 one, u64 other)
 		return one == other ? one : 0;
 	if (resource->kind == XPMU_CHOICE)
 		return one & other;
+	if (is_isolation(resource))
+		return one | other;
 	if (resource->by_key)
 		return add_keys(one, other);
 	return one + other <= resource->capacity ? one + other : 0;
@@ -38,7 +45,8 @@ static bool can_ever_be_met(const struct xpmu_resource *resource, u64 value)
 {
 	if (resource->kind == XPMU_POOL)
 		return resource->by_key || value <= resource->capacity;
-	return resource->kind == XPMU_FIELD || (resource->kind == XPMU_CHOICE && value);
+	return resource->kind == XPMU_FIELD ||
+	       ((resource->kind == XPMU_CHOICE || is_isolation(resource)) && value);
 }
 
 static u64 *value_of(struct xpmu_claims *claims, unsigned int resource)
@@ -126,6 +134,22 @@ void xpmu_usage_add(struct xpmu_usage *usage, const struct xpmu_resource *resour
 	usage->needs |= claims->needs;
 	usage->provides |= claims->provides;
 }
+
+#if IS_ENABLED(CONFIG_XPMU_SHARED_RESOURCES)
+void xpmu_find_blocked(struct xpmu_blocked *blocked, const struct xpmu_resource *resources,
+		       const struct xpmu_claims *fixed, unsigned long ignored)
+{
+	const u64 *value = fixed ? fixed->value : NULL;
+
+	*blocked = (struct xpmu_blocked){};
+	for (unsigned long todo = fixed ? fixed->nonzero : 0; todo; value++) {
+		unsigned int i = xpmu_pop_bit(&todo);
+
+		if (is_isolation(&resources[i]) && !(ignored & BIT(i)))
+			*blocked = (struct xpmu_blocked){ BIT(i), (u32)*value, *value >> 32 };
+	}
+}
+#endif
 
 void xpmu_option_copy(struct xpmu_option *to, const struct xpmu_option *from)
 {

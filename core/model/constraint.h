@@ -86,8 +86,8 @@ void xpmu_usage_add(struct xpmu_usage *usage, const struct xpmu_resource *resour
  * @XPMU_DEMANDS_NOTHING: it has no claims
  * @XPMU_DEMANDS_ZEROS: some fields must be 0. Such options never conflict with each other,
  *	and one test of a mask shows whether they conflict with anything else.
- * @XPMU_DEMANDS_MORE: it has other claims, is a pair, claims a shared resource or samples
- *	branches. The fast path leaves such an option to the slow path.
+ * @XPMU_DEMANDS_MORE: it has other claims, is a pair, claims a shared resource, samples branches
+ *	or gathers samples. The fast path leaves such an option to the slow path.
  */
 enum xpmu_demand {
 	XPMU_DEMANDS_NOTHING	= 0,
@@ -140,6 +140,36 @@ static inline unsigned long xpmu_footprint(const struct xpmu_option *option, uns
 	return counters | counters << xpmu_is_pair(option);
 }
 
+/* What a CPU tells the others, as its claim on isolation: which counters it uses, and how. */
+static inline u64 xpmu_isolation_value(u32 used, u32 isolated)
+{
+	return (u64)isolated << 32 | used;
+}
+
+/**
+ * struct xpmu_blocked - the counters that other CPUs' events keep from this CPU's
+ * @isolation: the bit of the resource of that kind; 0 if no other CPU claims it
+ * @for_claimants: the counters that are in use there, so that its claimants cannot have them
+ * @for_all: the counters that its claimants have there, so that no event can have them
+ */
+struct xpmu_blocked {
+	unsigned long isolation;
+	unsigned long for_claimants;
+	unsigned long for_all;
+};
+
+/* Work that out from the other CPUs' claims, which may be NULL, less those on @ignored. */
+void xpmu_find_blocked(struct xpmu_blocked *blocked, const struct xpmu_resource *resources,
+		       const struct xpmu_claims *fixed, unsigned long ignored);
+
+static inline unsigned long xpmu_blocked_for(const struct xpmu_blocked *blocked,
+					     const struct xpmu_option *option)
+{
+	if (!IS_ENABLED(CONFIG_XPMU_SHARED_RESOURCES) || likely(!blocked->isolation))
+		return 0;
+	return option->claims.held & blocked->isolation ? blocked->for_claimants : blocked->for_all;
+}
+
 /**
  * struct xpmu_constraint - an event's options, and the one that it uses
  * @chosen: the option in use, or last used
@@ -151,6 +181,8 @@ static inline unsigned long xpmu_footprint(const struct xpmu_option *option, uns
  * @nr_options: length of @options
  * @branches: a bit for each option that is the first of its branch; see struct xpmu_option
  * @user_owned: user space reads and reloads its counter; it has one option, on one counter
+ * @gathers: the hardware may gather its samples, and reload its counter after each.
+ *	This needs CONFIG_XPMU_GATHERING.
  * @options: in order of preference
  * @attr: the event, to name it in reasons
  * @digest: of all that the solver looks at in @options; 0 until the solver's cache needs it
@@ -167,11 +199,17 @@ struct xpmu_constraint {
 		u8 nr_options;
 		u8 branches;
 		bool user_owned;
+		bool gathers;
 	);
 	struct xpmu_option *options;
 	const struct perf_event_attr *attr;
 	u64 digest;
 };
+
+static inline bool xpmu_gathers(const struct xpmu_constraint *constraint)
+{
+	return IS_ENABLED(CONFIG_XPMU_GATHERING) && constraint->gathers;
+}
 
 /* A constraint with no options yet, which will be put in @options. */
 static inline void xpmu_constraint_init(struct xpmu_constraint *constraint,

@@ -118,6 +118,10 @@ int xpmu_check_period(const struct xpmu_caps *caps, const struct xpmu_constraint
 	if (period >= event->min_period || event->min_period == caps->table->family->period_floor)
 		return 0;
 
+	/* A hypervisor passes on whatever its guest has loaded, and cannot tell it of a refusal. */
+	if (IS_ENABLED(CONFIG_GUEST_PERF_EVENTS) && event->attr->exclude_host)
+		return 0;
+
 	return xpmu_refuse(reason, -EINVAL, "sample_period: %llu is below %s's minimum of %u%s",
 			   period, caps->table->name, event->min_period,
 			   event->min_period > caps->min_period ? " for this event" : "");
@@ -187,7 +191,8 @@ int xpmu_offer(struct xpmu_mapping *m, const struct xpmu_option *offer)
 			return 0;
 	}
 
-	option->counters &= m->caps->counters & (m->caps->counters >> xpmu_is_pair(option));
+	option->counters &= (m->caps->counters & (m->caps->counters >> xpmu_is_pair(option))) |
+			    xpmu_virtual_counters(m->caps);
 	m->offered |= option->counters;
 	unfit = m->caps->dead | unable_to_sample(m) | (m->excluded ? table->no_filter : 0);
 	option->counters &= ~(unfit | unfit >> xpmu_is_pair(option));
@@ -207,8 +212,8 @@ int xpmu_offer(struct xpmu_mapping *m, const struct xpmu_option *offer)
 	option->range = option->range ?: &m->caps->range;
 	xpmu_constraint_extend(&m->constraint);
 
-	/* The fast path would skip the lock of a shared resource, and the hook for branches. */
-	if (option->claims.held & m->caps->shared ||
+	/* The fast path would skip the lock of a shared resource, and the hook for switches. */
+	if (option->claims.held & m->caps->shared || xpmu_gathers(&m->constraint) ||
 	    m->attr->sample_type & PERF_SAMPLE_BRANCH_STACK)
 		option->demand = XPMU_DEMANDS_MORE;
 	return 0;

@@ -65,6 +65,16 @@ static inline struct xpmu_option *xpmu_new_option(struct xpmu_mapping *mapping, 
 	return option;
 }
 
+/*
+ * Whether samples may wait in the hardware, as far as perf is concerned: the period is fixed, and
+ * nobody has asked to be told of each one.
+ */
+static inline bool xpmu_samples_can_wait(const struct perf_event_attr *attr)
+{
+	return attr->sample_period && !attr->freq && !attr->sigtrap &&
+	       (attr->watermark || !attr->wakeup_events);
+}
+
 /* The table's entry for a generic or cache event, present or not; otherwise NULL. */
 const struct xpmu_map_entry *xpmu_map_entry(const struct xpmu_table *table,
 					    const struct perf_event_attr *attr);

@@ -4,11 +4,15 @@
 
 void xpmu_schedule_init(struct xpmu_schedule *sched, const struct xpmu_caps *caps)
 {
+	unsigned long counters = caps->counters | xpmu_virtual_counters(caps);
+
 	memset(sched, 0, sizeof(*sched));
-	sched->counters = caps->counters;
-	sched->free = caps->counters;
-	sched->new_config = caps->counters;
-	sched->new_value = caps->counters;
+	if (IS_ENABLED(CONFIG_XPMU_VIRTUAL_COUNTERS))
+		sched->virtual = xpmu_virtual_counters(caps);
+	sched->counters = counters;
+	sched->free = counters;
+	sched->new_config = counters;
+	sched->new_value = counters;
 	sched->resources = caps->table->resources.item;
 }
 
@@ -47,8 +51,9 @@ static void place(struct xpmu_schedule *sched, struct xpmu_constraint *event,
 static bool try_option(struct xpmu_schedule *sched, struct xpmu_constraint *event,
 		       const struct xpmu_option *option)
 {
-	unsigned long free = option->counters & sched->free & (sched->free >> xpmu_is_pair(option));
+	unsigned long free = sched->free & ~xpmu_blocked_for(&sched->blocked, option);
 
+	free &= option->counters & (free >> xpmu_is_pair(option));
 	if (!free)
 		return false;
 
@@ -116,7 +121,7 @@ enum xpmu_placement xpmu_schedule_add(struct xpmu_schedule *sched, struct xpmu_c
 		return XPMU_NO_ROOM;
 
 	/* Only the solver can tell whether a pair would make room. */
-	if (room == sched->free && !can_make_room(sched, event->counters))
+	if (!xpmu_schedule_seconds(sched) && !can_make_room(sched, event->counters))
 		return XPMU_NO_ROOM;
 
 	sched->waiting[sched->nr_waiting++] = event;

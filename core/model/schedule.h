@@ -38,6 +38,7 @@ static inline enum xpmu_priority xpmu_priority(bool pinned, bool per_task)
  *	still includes. A claim cannot be subtracted, so @usage is recomputed when it is next
  *	needed.
  * @counters: all the counters that the schedule may use
+ * @virtual: those of them that are virtual
  * @seconds: counters that are the second of a pair
  * @event: by counter, valid where not @free
  * @config: by counter, its last event's encoding
@@ -46,6 +47,7 @@ static inline enum xpmu_priority xpmu_priority(bool pinned, bool per_task)
  * @waiting: events of the current group that have no counter yet
  * @resources: what claims refer to
  * @fixed: other CPUs' claims on shared resources; may be NULL
+ * @blocked: the counters that those claims rule out
  */
 struct xpmu_schedule {
 	unsigned long free;
@@ -56,6 +58,7 @@ struct xpmu_schedule {
 	unsigned int nr_waiting;
 	unsigned int stale;
 	unsigned long counters;
+	unsigned long virtual;
 	unsigned long seconds;
 
 	struct xpmu_constraint *event[XPMU_MAX_COUNTERS];
@@ -66,24 +69,39 @@ struct xpmu_schedule {
 	struct xpmu_constraint *waiting[XPMU_MAX_COUNTERS];
 	const struct xpmu_resource *resources;
 	const struct xpmu_claims *fixed;
+	struct xpmu_blocked blocked;
 };
 
 /* An empty schedule, which assumes nothing of the hardware. */
 void xpmu_schedule_init(struct xpmu_schedule *sched, const struct xpmu_caps *caps);
 
+static inline unsigned long xpmu_schedule_seconds(const struct xpmu_schedule *sched)
+{
+	return IS_ENABLED(CONFIG_XPMU_COUNTER_PAIRS) ? sched->seconds : 0;
+}
+
 /*
- * The counters that new events could get: the free ones, and the second counter of each pair,
+ * The real counters that new events could get: the free ones, and the second counter of each pair,
  * since the solver may give a pair's event an option that takes only one counter.
  */
 static inline unsigned long xpmu_schedule_room(const struct xpmu_schedule *sched)
 {
-	return sched->free | (IS_ENABLED(CONFIG_XPMU_COUNTER_PAIRS) ? sched->seconds : 0);
+	return (sched->free | xpmu_schedule_seconds(sched)) &
+	       ~(IS_ENABLED(CONFIG_XPMU_VIRTUAL_COUNTERS) ? sched->virtual : 0);
+}
+
+/* False if @event plainly cannot get a counter, whatever the solver tries. */
+static inline bool xpmu_schedule_has_room_for(const struct xpmu_schedule *sched,
+					      const struct xpmu_constraint *event)
+{
+	return xpmu_schedule_room(sched) ||
+	       (IS_ENABLED(CONFIG_XPMU_VIRTUAL_COUNTERS) && sched->free & event->counters);
 }
 
 /* The counter of each placed event; of a pair, only the first. */
 static inline unsigned long xpmu_schedule_used(const struct xpmu_schedule *sched)
 {
-	return sched->counters & ~xpmu_schedule_room(sched);
+	return sched->counters & ~(sched->free | xpmu_schedule_seconds(sched));
 }
 
 static inline void xpmu_schedule_begin_group(struct xpmu_schedule *sched)
@@ -100,7 +118,10 @@ static inline void xpmu_schedule_take(struct xpmu_schedule *sched, struct xpmu_c
 	sched->config[counter] = option->config;
 }
 
-/* The fast path: give @event its last counter and option again, if that is plainly possible. */
+/*
+ * The fast path: give @event its last counter and option again, if that is plainly possible. It is
+ * not for a CPU whose counters other CPUs can block.
+ */
 static inline bool xpmu_schedule_reuse(struct xpmu_schedule *sched, struct xpmu_constraint *event)
 {
 	const struct xpmu_option *option = event->chosen;
@@ -156,6 +177,7 @@ static inline void xpmu_schedule_set_fixed(struct xpmu_schedule *sched,
 {
 	sched->fixed = fixed;
 	sched->stale |= XPMU_DEMANDS_MORE;
+	xpmu_find_blocked(&sched->blocked, sched->resources, fixed, 0);
 }
 
 /* Whether every event has a counter and every need is met. */

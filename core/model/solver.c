@@ -33,13 +33,16 @@ static bool is_immovable(const struct xpmu_problem *problem, unsigned int event)
 }
 
 /* The counters that @event can have by @branch. */
-static unsigned long reach_by(const struct xpmu_problem *problem, unsigned int event,
-			      const struct xpmu_option *branch)
+static unsigned long reach_by(const struct xpmu_solver *solver, const struct xpmu_problem *problem,
+			      unsigned int event, const struct xpmu_option *branch)
 {
+	unsigned long unusable;
+
 	if (is_immovable(problem, event))
 		return BIT(problem->event[event]->counter);
 
-	return branch->reach & ~(problem->immovable | problem->immovable >> xpmu_is_pair(branch));
+	unusable = problem->immovable | xpmu_blocked_for(&solver->blocked, branch);
+	return branch->reach & ~(unusable | unusable >> xpmu_is_pair(branch));
 }
 
 /* Choose among @free: the event's present counter, or else one that no placed event is on. */
@@ -156,7 +159,7 @@ static unsigned int keep_fitting(struct xpmu_solver *solver, const struct xpmu_p
 	for (unsigned int todo = open; todo;) {
 		unsigned int i = xpmu_pop_bit(&todo);
 		const struct xpmu_option *branch = &problem->event[event]->options[i];
-		unsigned long reach = reach_by(problem, event, branch);
+		unsigned long reach = reach_by(solver, problem, event, branch);
 
 		if (!(reach & ~solver->reserved) ||
 		    !xpmu_usage_admits(&solver->usage, problem->resources, &branch->claims)) {
@@ -240,7 +243,7 @@ static bool place_pairs(struct xpmu_solver *solver, const struct xpmu_problem *p
 			continue;
 		}
 
-		*reach = reach_by(problem, event, solver->option[event]);
+		*reach = reach_by(solver, problem, event, solver->option[event]);
 		*untried = *reach;
 		if (todo == solver->pairs)
 			return false;
@@ -325,6 +328,10 @@ static bool begin(struct xpmu_solver *solver, const struct xpmu_problem *problem
 
 	if (problem->nr_events > XPMU_MAX_COUNTERS)
 		return false;
+
+	if (IS_ENABLED(CONFIG_XPMU_SHARED_RESOURCES))
+		xpmu_find_blocked(&solver->blocked, problem->resources, problem->fixed,
+				  problem->ignored);
 
 	solver->stack->event = 0;
 	solver->occupied = 0;
@@ -449,6 +456,9 @@ unsigned long xpmu_find_conflict(struct xpmu_solver *solver, struct xpmu_problem
 		drop_events(solver, problem);
 		for (unsigned int i = 0; i < problem->nr_events; i++)
 			resources |= problem->event[i]->claimed;
+		/* Another CPU's claim on isolation is in the way of events that claim nothing. */
+		if (IS_ENABLED(CONFIG_XPMU_SHARED_RESOURCES) && problem->fixed)
+			resources |= problem->fixed->held;
 		return drop_resources(solver, problem, resources);
 	}
 
@@ -499,6 +509,9 @@ static void say_resource(struct xpmu_reason *reason, const struct xpmu_resource 
 		break;
 	case XPMU_SERVICE:
 		xpmu_say(reason, "%s is needed and missing", resource->name);
+		break;
+	case XPMU_ISOLATION:
+		xpmu_say(reason, "%s leaves no counter free", resource->name);
 		break;
 	}
 }

@@ -66,6 +66,7 @@ struct xpmu_frame {
  * @wanted_from: by counter in @queue, the counter of the owner that would move to it
  * @reach: by event, the counters that it can still have
  * @untried: by event, the places of a pair that the search has yet to try
+ * @blocked: the counters that other CPUs' claims rule out
  * @usage: the claims of the branches that have been taken
  * @stack: one frame for each depth of the search
  */
@@ -83,6 +84,7 @@ struct xpmu_solver {
 	u8 wanted_from[XPMU_MAX_COUNTERS];
 	unsigned long reach[XPMU_MAX_COUNTERS];
 	unsigned long untried[XPMU_MAX_COUNTERS];
+	struct xpmu_blocked blocked;
 	struct xpmu_usage usage;
 	struct xpmu_frame stack[XPMU_MAX_COUNTERS + 1];
 };

@@ -113,7 +113,11 @@ void xpmu_caps_init(struct xpmu_caps *caps, const struct xpmu_table *table)
 	for (unsigned int i = 0; i < family->format.nr; i++)
 		caps->reserved[family->format.item[i].word] &= ~family->format.item[i].mask;
 
-	for (unsigned int i = 0; i < table->resources.nr; i++)
+	for (unsigned int i = 0; i < table->resources.nr; i++) {
 		if (table->resources.item[i].shared)
 			caps->shared |= BIT(i);
+		if (IS_ENABLED(CONFIG_XPMU_SHARED_RESOURCES) &&
+		    table->resources.item[i].kind == XPMU_ISOLATION)
+			caps->isolation = BIT(i);
+	}
 }

@@ -12,12 +12,17 @@
 #ifndef XPMU_COUNTER_H
 #define XPMU_COUNTER_H
 
+#include <linux/math64.h>
+
 #include "state.h"
 
 static __always_inline void xpmu_pause(struct xpmu_cpu *cpu)
 {
-	if (!cpu->pauses++ && cpu->sched.running)
+	if (!cpu->pauses++ && cpu->sched.running) {
 		cpu->ops->pause();
+		if (unlikely(xpmu_any_gathers(cpu)))
+			cpu->ops->drain();
+	}
 	barrier();
 }
 
@@ -104,6 +109,15 @@ static inline s64 xpmu_event_next_period(struct perf_event *event)
 	left = local64_read(&hw->period_left) + hw->last_period;
 	xpmu_set_private(&hw->period_left, left);
 	return left;
+}
+
+/*
+ * A sample that is late stands for all the periods that have ended by now. With @left of a period
+ * of @period, which is 0 or less, return how many events those further periods have.
+ */
+static inline u64 xpmu_periods_overrun(s64 left, u64 period)
+{
+	return (div64_u64(-left, period) + 1) * period;
 }
 
 static __always_inline void xpmu_event_mark_started(struct xpmu_cpu *cpu, struct perf_event *event,

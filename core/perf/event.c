@@ -10,6 +10,8 @@ static void destroy_event(struct perf_event *event)
 	const struct xpmu_ops *ops = to_xpmu(event->pmu)->ops;
 
 	WARN_ON_ONCE(event->hw.idx >= 0);
+	if (xpmu_has_isolation(&to_xpmu(event->pmu)->caps))
+		xpmu_isolation_close(event);
 	if (ops->close)
 		ops->close(event);
 	xpmu_diag_free_event(to_xpmu_event(event));
@@ -38,6 +40,7 @@ static int create_event(struct perf_event *event, const struct xpmu_constraint *
 	xevent->is_counting = !is_sampling_event(event) && !constraint->user_owned;
 	xevent->sample_due = false;
 	xevent->retried = false;
+	xevent->watches_switches = has_branch_stack(event) || xpmu_gathers(constraint);
 	xevent->event = event;
 	event->pmu_private = xevent;
 	event->hw.idx = -1;
@@ -46,6 +49,14 @@ static int create_event(struct perf_event *event, const struct xpmu_constraint *
 	/* In frequency mode perf begins with a period of 1, which may be under the minimum. */
 	if (is_sampling_event(event))
 		local64_set(&event->hw.period_left, 0);
+
+	/* A counter that reloads itself means nothing to a program that reads it. */
+	if (xpmu_gathers(constraint)) {
+		event->hw.flags &= ~PERF_EVENT_FLAG_USER_READ_CNT;
+		event->attach_state |= PERF_ATTACH_SCHED_CB;
+	}
+	if (xpmu_has_isolation(&to_xpmu(event->pmu)->caps))
+		xpmu_isolation_open(event);
 
 	if (xpmu_diag_add_event(xevent)) {
 		destroy_event(event);

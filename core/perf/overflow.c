@@ -1,16 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Serving overflows and taking samples, from the interrupt or from the timer that replaces it. */
 #include <linux/irq_work.h>
-#include <linux/math64.h>
 #include <linux/sched/clock.h>
 #include <linux/sched/task_stack.h>
 #include <asm/irq_regs.h>
 
 #include "counter.h"
 
-enum xpmu_sample xpmu_filter_skid(const struct perf_event *event, struct pt_regs **regs)
+enum xpmu_sample xpmu_filter_skid(struct perf_event *event, struct pt_regs **regs)
 {
 	if (!event->attr.exclude_kernel || user_mode(*regs))
+		return XPMU_SAMPLE_TAKE;
+
+	/* A hypervisor's callback shows nobody the registers, and its guest is waiting. */
+	if (IS_ENABLED(CONFIG_GUEST_PERF_EVENTS) && !is_default_overflow_handler(event))
 		return XPMU_SAMPLE_TAKE;
 
 	/* A guest's sample has the guest's address, but the host's registers. */
@@ -73,11 +76,11 @@ static __always_inline void take_sample(struct xpmu_cpu *cpu, struct perf_event 
 	to_xpmu_event(event)->sample_due = false;
 
 	/*
-	 * A sample that is late stands for all the periods that have ended by now. In frequency
-	 * mode perf works out the rate of events from last_period, so that must say so too.
+	 * In frequency mode perf works out the rate of events from last_period, so that must cover
+	 * all that a late sample stands for.
 	 */
 	if (unlikely(left <= 0)) {
-		u64 ended = (div64_u64(-left, hw->last_period) + 1) * hw->last_period;
+		u64 ended = xpmu_periods_overrun(left, hw->last_period);
 
 		left += ended;
 		xpmu_set_private(&hw->period_left, left);

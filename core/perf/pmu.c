@@ -65,10 +65,21 @@ static int xpmu_cpu_dying(unsigned int number, struct hlist_node *node)
 	return 0;
 }
 
+static int xpmu_cpu_online(unsigned int number, struct hlist_node *node)
+{
+	struct xpmu *xpmu = hlist_entry(node, struct xpmu, first_online);
+
+	/* A CPU that was alone in its domain until now has kept no counters in reserve. */
+	if (xpmu_has_isolation(&xpmu->caps))
+		xpmu_isolation_free_reserve(xpmu);
+	xpmu_selftest(xpmu, number);
+	return 0;
+}
+
 static int init_hotplug(void)
 {
-	int state = cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, "perf/xpmu:online", xpmu_selftest,
-					    NULL);
+	int state = cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, "perf/xpmu:online",
+					    xpmu_cpu_online, NULL);
 	int err;
 
 	if (state < 0)
@@ -123,7 +134,7 @@ static int start_pmu(struct xpmu *xpmu)
 	if (err)
 		return err;
 
-	/* xpmu_selftest() always returns 0, so this cannot fail. */
+	/* xpmu_cpu_online() always returns 0, so this cannot fail. */
 	cpuhp_state_add_instance(selftest_state, &xpmu->first_online);
 
 	err = perf_pmu_register(&xpmu->pmu, xpmu->name, xpmu->is_raw_type ? PERF_TYPE_RAW : -1);
@@ -153,6 +164,8 @@ static int set_up_pmu(struct xpmu *xpmu)
 	xpmu_event_setup(&xpmu->pmu);
 	xpmu_sched_setup(&xpmu->pmu);
 	xpmu_power_setup(xpmu);
+	if (xpmu_has_isolation(&xpmu->caps))
+		xpmu_isolation_setup(xpmu);
 
 	err = xpmu_sysfs_setup(xpmu);
 	if (!err)

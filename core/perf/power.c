@@ -52,32 +52,33 @@ static int notify_power(struct notifier_block *notifier, unsigned long change, v
 	return NOTIFY_OK;
 }
 
-static void clear_idle_counters(void *info)
+static void stop_for_good(void *info)
 {
 	struct xpmu *xpmu = info;
 	struct xpmu_cpu *cpu = this_cpu_ptr(xpmu->cpu);
 
 	if (cpu->ops) {
 		xpmu_save_counters(cpu);
-		xpmu_restore_counters(xpmu);
+		xpmu->ops->reset(&xpmu->caps);
 	}
 }
 
 /*
- * Clear the idle counters. After a kexec, the next kernel would take an encoding that was left in
- * one as a sign that the firmware uses it.
+ * Clear all counters, in a pause that never ends. After a kexec, the next kernel would take an
+ * encoding that was left in one as a sign that the firmware uses it. And perf leaves tasks' events
+ * running, which would interrupt that kernel, or write records into its memory.
  */
 static int notify_reboot(struct notifier_block *notifier, unsigned long how, void *unused)
 {
 	struct xpmu *xpmu = container_of(notifier, struct xpmu, reboot);
 
-	on_each_cpu_mask(&xpmu->cpus, clear_idle_counters, xpmu, true);
+	on_each_cpu_mask(&xpmu->cpus, stop_for_good, xpmu, true);
 	return NOTIFY_OK;
 }
 
 void xpmu_power_setup(struct xpmu *xpmu)
 {
-	/* This runs last, when perf has taken its events off. */
+	/* This runs last, when perf has taken the CPUs' events off. */
 	xpmu->reboot.priority = INT_MIN;
 	xpmu->reboot.notifier_call = notify_reboot;
 	register_reboot_notifier(&xpmu->reboot);

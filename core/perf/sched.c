@@ -62,6 +62,22 @@ static bool complete_schedule(struct xpmu_cpu *cpu)
 	return xpmu_schedule_is_complete(&cpu->sched) || reschedule(cpu);
 }
 
+static void watch_switches(struct xpmu_cpu *cpu, struct perf_event *event)
+{
+	cpu->nr_gathering += xpmu_gathers(&to_xpmu_event(event)->constraint);
+	perf_sched_cb_inc(event->pmu);
+}
+
+static noinline void stop_watching_switches(struct xpmu_cpu *cpu, struct perf_event *event)
+{
+	const struct xpmu_constraint *constraint = &to_xpmu_event(event)->constraint;
+
+	/* The backend may follow branches for a stopped event, so it must be programmed again. */
+	cpu->started |= BIT(constraint->counter);
+	cpu->nr_gathering -= xpmu_gathers(constraint);
+	perf_sched_cb_dec(event->pmu);
+}
+
 static void xpmu_pmu_del(struct perf_event *event, int flags)
 {
 	struct xpmu_constraint *constraint = &to_xpmu_event(event)->constraint;
@@ -82,8 +98,8 @@ static void xpmu_pmu_del(struct perf_event *event, int flags)
 	}
 
 	xpmu_update_userpage(event);
-	if (has_branch_stack(event))
-		perf_sched_cb_dec(event->pmu);
+	if (unlikely(xpmu_watches_switches(to_xpmu_event(event))))
+		stop_watching_switches(cpu, event);
 }
 
 /* Returns false if there is no room for @event. Otherwise it has a counter, or waits for one. */
@@ -100,8 +116,31 @@ static bool enter_schedule(struct xpmu_cpu *cpu, struct perf_event *event, bool 
 	else
 		xevent->start_when_placed = start;
 
-	if (has_branch_stack(event))
-		perf_sched_cb_inc(event->pmu);
+	if (xpmu_watches_switches(xevent))
+		watch_switches(cpu, event);
+	return true;
+}
+
+/* The group of @event does not fit. That needs no explanation if another CPU will make way. */
+static void turn_away(struct xpmu_cpu *cpu, struct perf_event *event)
+{
+	if (unlikely(xpmu_isolates(&cpu->share)) && xpmu_isolation_wait(cpu, event))
+		xpmu_diag_waits_for_turn(event);
+	else
+		xpmu_diag_not_scheduled(cpu, event);
+}
+
+/* Place the members of @event's group that still wait. Returns false if it must leave again. */
+static bool complete_group(struct xpmu_cpu *cpu, struct perf_event *event)
+{
+	if (!complete_schedule(cpu)) {
+		turn_away(cpu, event);
+		return false;
+	}
+	if (unlikely(xpmu_isolates(&cpu->share)) && !xpmu_isolation_admit(cpu, event)) {
+		xpmu_diag_not_scheduled(cpu, event);
+		return false;
+	}
 	return true;
 }
 
@@ -119,19 +158,21 @@ static noinline int add_slowpath(struct xpmu_cpu *cpu, struct perf_event *event,
 	if (unlikely(!cpu->in_txn))
 		xpmu_schedule_begin_group(&cpu->sched);
 
-	xpmu_share_lock(cpu, constraint->claimed);
+	if (unlikely(xpmu_isolates(&cpu->share)))
+		xpmu_isolation_lock(cpu, event);
+	else
+		xpmu_share_lock(cpu, constraint->claimed);
 
 	/* Under multiplexing, most rotations end with an event that finds no counter. */
-	if (xpmu_schedule_room(&cpu->sched)) {
+	if (xpmu_schedule_has_room_for(&cpu->sched, constraint)) {
 		cpu->slowpath_event = event;
 		added = enter_schedule(cpu, event, start);
 	}
 
 	/* Inside a transaction, the commit places the events that wait. */
 	if (!added) {
-		xpmu_diag_not_scheduled(cpu, event);
-	} else if (unlikely(!cpu->in_txn) && !complete_schedule(cpu)) {
-		xpmu_diag_not_scheduled(cpu, event);
+		turn_away(cpu, event);
+	} else if (unlikely(!cpu->in_txn) && !complete_group(cpu, event)) {
 		xpmu_pmu_del(event, 0);
 		added = false;
 	}
@@ -153,7 +194,7 @@ static noinline int add_event(struct xpmu_cpu *cpu, struct perf_event *event, in
 	struct xpmu_event *xevent = to_xpmu_event(event);
 	unsigned int counter = xevent->constraint.counter;
 
-	if (unlikely(!(flags & PERF_EF_START) ||
+	if (unlikely(!(flags & PERF_EF_START) || xpmu_isolates(&cpu->share) ||
 		     !xpmu_schedule_reuse(&cpu->sched, &xevent->constraint)))
 		return add_slowpath(cpu, event, flags & PERF_EF_START);
 
@@ -217,9 +258,27 @@ static void xpmu_pmu_stop(struct perf_event *event, int flags)
 	xpmu_resume(cpu);
 }
 
+/* The event's total is known only once its samples have been drained, which takes a pause. */
+static noinline void read_gathering(struct xpmu_cpu *cpu, struct perf_event *event)
+{
+	/* BPF can read from anywhere, even from within the drain. */
+	if ((cpu->pauses || in_nmi()) && !cpu->serving)
+		return;
+
+	xpmu_pause(cpu);
+	if (!event->hw.state)
+		xpmu_event_update(cpu, event);
+	xpmu_resume(cpu);
+}
+
 static void xpmu_pmu_read(struct perf_event *event)
 {
 	struct xpmu_cpu *cpu = this_xpmu_cpu(event->pmu);
+
+	if (unlikely(xpmu_gathers(&to_xpmu_event(event)->constraint))) {
+		read_gathering(cpu, event);
+		return;
+	}
 
 	/* BPF can read from another PMU's NMI, which may have interrupted an update. */
 	if (unlikely(cpu->pauses) && in_nmi() && !cpu->serving)
@@ -255,16 +314,17 @@ static void __cold disable_a_dependant(struct xpmu_cpu *cpu)
 }
 
 /*
- * End the outermost pause when an event with claims has left, or some event needs a service.
- * Disable the events that have lost their provider, publish this CPU's remaining claims on shared
- * resources, and resume.
+ * End the outermost pause when an event with claims has left, some event needs a service, or
+ * counters are being isolated. Disable the events that have lost their provider, publish this CPU's
+ * remaining claims on shared resources, and resume.
  */
 static noinline void release_claims(struct xpmu_cpu *cpu)
 {
 	xpmu_share_lock(cpu, 0);
 	while (!complete_schedule(cpu))
 		disable_a_dependant(cpu);
-	xpmu_share_unlock(cpu);
+	if (IS_ENABLED(CONFIG_XPMU_SHARED_RESOURCES) && cpu->share.locked)
+		xpmu_share_release(cpu);
 	xpmu_resume(cpu);
 }
 
@@ -280,7 +340,8 @@ void xpmu_pmu_enable(struct pmu *pmu)
 
 	if (cpu->pauses > 1)
 		cpu->pauses--;
-	else if (unlikely(sched->stale & XPMU_DEMANDS_MORE || sched->usage.needs))
+	else if (unlikely(sched->stale & XPMU_DEMANDS_MORE || sched->usage.needs ||
+			  xpmu_share_is_outdated(&cpu->share, sched)))
 		release_claims(cpu);
 	else
 		xpmu_resume(cpu);
@@ -315,10 +376,8 @@ static void xpmu_pmu_cancel_txn(struct pmu *pmu)
 
 static noinline int commit_slowpath(struct xpmu_cpu *cpu, struct pmu *pmu)
 {
-	if (!complete_schedule(cpu)) {
-		xpmu_diag_not_scheduled(cpu, cpu->slowpath_event);
+	if (!complete_group(cpu, cpu->slowpath_event))
 		return -EAGAIN;
-	}
 
 	xpmu_pmu_cancel_txn(pmu);
 	return 0;
@@ -341,7 +400,9 @@ static int xpmu_pmu_commit_txn(struct pmu *pmu)
 static void xpmu_pmu_sched_task(struct perf_event_pmu_context *context, struct task_struct *task,
 				bool sched_in)
 {
-	to_xpmu(context->pmu)->ops->switch_task(task, sched_in);
+	struct xpmu_cpu *cpu = this_xpmu_cpu(context->pmu);
+
+	cpu->ops->switch_task(&cpu->sched, task, context->task_ctx_data, sched_in);
 }
 
 static bool xpmu_pmu_filter(struct pmu *pmu, int cpu)
@@ -361,7 +422,7 @@ void __cold xpmu_sched_setup(struct pmu *pmu)
 	pmu->start_txn = xpmu_pmu_start_txn;
 	pmu->commit_txn = xpmu_pmu_commit_txn;
 	pmu->cancel_txn = xpmu_pmu_cancel_txn;
-	if (to_xpmu(pmu)->ops->switch_task)
+	if (IS_ENABLED(CONFIG_XPMU_TASK_SWITCHES) && to_xpmu(pmu)->ops->switch_task)
 		pmu->sched_task = xpmu_pmu_sched_task;
 	if (!cpumask_subset(cpu_possible_mask, &to_xpmu(pmu)->cpus))
 		pmu->filter = xpmu_pmu_filter;

@@ -238,23 +238,22 @@ static bool test_cpu(struct trial *trial, unsigned int number)
 	return !stuck && !no_interrupt;
 }
 
-/* A hotplug callback, so CPUs take turns. It never keeps one from coming online. */
-int xpmu_selftest(unsigned int number, struct hlist_node *node)
+/* A hotplug callback calls this, so CPUs take turns. */
+void xpmu_selftest(struct xpmu *xpmu, unsigned int number)
 {
-	struct xpmu *xpmu = hlist_entry(node, struct xpmu, first_online);
 	bool first = cpumask_empty(&xpmu->tested), passed;
 	u64 began;
 
 	if (!selftest || xpmu->caps.table->family->is_software ||
 	    !cpumask_test_cpu(number, &xpmu->cpus) || cpumask_test_cpu(number, &xpmu->tested))
-		return 0;
+		return;
 
 	guard(mutex)(&testing);
 	struct trial *trial __free(kfree) = new_trial(xpmu, STEPS_TO_MOVE);
 
 	if (!trial) {
 		pr_warn("%s: no memory for the self-test of CPU %u\n", xpmu->name, number);
-		return 0;
+		return;
 	}
 
 	cpumask_set_cpu(number, &xpmu->tested);
@@ -268,7 +267,6 @@ int xpmu_selftest(unsigned int number, struct hlist_node *node)
 	if (passed && first)
 		pr_info("%s: CPU %u passed the self-test in %llu us\n", xpmu->name, number,
 			div_u64(sched_clock() - began, NSEC_PER_USEC));
-	return 0;
 }
 
 static void retest_cpu(void *data)

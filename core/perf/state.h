@@ -8,49 +8,18 @@
 
 #include <linux/hrtimer.h>
 #include <linux/percpu.h>
-#include <linux/spinlock.h>
 
 #include "core/backend.h"
 #include "core/diag/diag.h"
+#include "shared/share.h"
 #include "solver-cache.h"
-
-/**
- * struct xpmu_domain - the CPUs of a core or node, which have one set of shared resources
- * @lock: held while one of them changes its claims on those, and for @shares
- * @id: the backend's number for it
- * @shares: of each of its CPUs that has ever been online
- */
-struct xpmu_domain {
-	raw_spinlock_t lock;
-	u32 id;
-	struct list_head shares;
-};
-
-/**
- * struct xpmu_share - one CPU's part in its domain
- * @resources: those of the table that are shared
- * @locked: this CPU holds the domain's lock
- * @own: its claims on them, for the others to see
- * @others: theirs, as of when it last took the lock
- * @domain: NULL if nothing is shared
- * @list: in the domain
- * @home: the storage of @domain, if this CPU was the first of it to come online
- */
-struct xpmu_share {
-	unsigned long resources;
-	bool locked;
-	struct xpmu_claims own;
-	struct xpmu_claims others;
-	struct xpmu_domain *domain;
-	struct list_head list;
-	struct xpmu_domain home;
-};
 
 /**
  * struct xpmu_cpu - one CPU's part of a PMU. Only that CPU uses it, with interrupts off, except
  *	that other CPUs read @share and @stuck.
  * @ops: the backend's; NULL if this CPU does not have the PMU
  * @pauses: how many pauses are in force; while any is, an NMI changes nothing
+ * @nr_gathering: how many scheduled events may gather their samples
  * @resume_needed: xpmu_unblock_nmi() must do a full pause and resume, because an NMI has been put
  *	off or a counter must be reloaded
  * @polled: no overflow interrupt arrives, so no counter is loaded for the end of its period
@@ -78,6 +47,7 @@ struct xpmu_share {
 struct xpmu_cpu {
 	const struct xpmu_ops *ops;
 	unsigned int pauses;
+	unsigned int nr_gathering;
 	bool resume_needed;
 	bool polled;
 	bool in_txn;
@@ -110,6 +80,9 @@ struct xpmu_cpu {
  * @is_counting: it does not sample, and user space does not own its counter
  * @sample_due: a period has ended, and its sample has not been taken yet
  * @retried: the backend has put that sample off once already
+ * @watches_switches: while it is scheduled, the backend hears of context switches
+ * @reserves: it is pinned, and flexible events must leave it room; see shared/isolation.c
+ * @own_counter: if it is pinned and needs no such room, 1 + the counter that it can rely on
  * @start_when_placed: it has no counter for the moment, but should be running
  * @event: the perf_event. Its hw.idx is the counter, or negative if it has none.
  * @diag: what the diagnostics keep of it
@@ -120,6 +93,9 @@ struct xpmu_event {
 	bool is_counting;
 	bool sample_due;
 	bool retried;
+	bool watches_switches;
+	bool reserves;
+	u8 own_counter;
 	bool start_when_placed;
 	struct perf_event *event;
 	struct xpmu_event_diag diag;
@@ -176,21 +152,26 @@ void xpmu_sysfs_free(struct xpmu *xpmu);
 /* sched.c: end a pause, during which events may have come and gone. */
 void xpmu_pmu_enable(struct pmu *pmu);
 
-/* shared.c: on CPU @number, as it comes online. */
-void xpmu_share_join(struct xpmu *xpmu, unsigned int number);
-void __xpmu_share_lock(struct xpmu_cpu *cpu);
-void __xpmu_share_unlock(struct xpmu_cpu *cpu);
+static inline bool xpmu_watches_switches(const struct xpmu_event *xevent)
+{
+	return IS_ENABLED(CONFIG_XPMU_TASK_SWITCHES) && xevent->watches_switches;
+}
+
+static inline bool xpmu_any_gathers(const struct xpmu_cpu *cpu)
+{
+	return IS_ENABLED(CONFIG_XPMU_GATHERING) && cpu->nr_gathering;
+}
 
 /*
  * Keep the other CPUs' claims from changing, and make the schedule respect them. That is needed if
  * a new event may claim a shared resource (@claimed), and also if a placed event holds one, since
- * the solver may give it another option. A second call does nothing, and one xpmu_share_unlock()
- * releases the lock.
+ * the solver may give it another option, or while counters are being isolated. A second call does
+ * nothing, and one xpmu_share_unlock() releases the lock.
  */
 static inline void xpmu_share_lock(struct xpmu_cpu *cpu, unsigned long claimed)
 {
 	if (IS_ENABLED(CONFIG_XPMU_SHARED_RESOURCES) &&
-	    cpu->share.own.held | (cpu->share.resources & claimed))
+	    (cpu->share.own.held | (cpu->share.resources & claimed) || xpmu_isolates(&cpu->share)))
 		__xpmu_share_lock(cpu);
 }
 
@@ -223,7 +204,7 @@ void xpmu_save_counters(struct xpmu_cpu *cpu);
 void xpmu_restore_counters(struct xpmu *xpmu);
 
 /* selftest.c: the hotplug callback, and the handler of the overflow that it waits for. */
-int xpmu_selftest(unsigned int number, struct hlist_node *node);
+void xpmu_selftest(struct xpmu *xpmu, unsigned int number);
 bool xpmu_selftest_interrupt(struct xpmu_cpu *cpu);
 /* Test the stuck counters again, and return whether any moves now. It may sleep. */
 bool xpmu_selftest_again(struct xpmu *xpmu);

@@ -69,6 +69,14 @@ static const struct intel_precise precise[] = {
 	{ 0x02d0, ~0xfc00ULL, INTEL_PEBS_STORE_ADDRESS },
 };
 
+static const struct intel_revision keeps_pebs_from_guests[] = {
+	{ INTEL_STEPPING(0x3c, 3, 0xf), 0x1f },
+	{ INTEL_STEPPING(0x3f, 2, 0xf), 0x37 },
+	{ INTEL_STEPPING(0x3f, 4, 0xf), 0x0a },
+	{ INTEL_STEPPING(0x45, 1, 0xf), 0x1e },
+	{ INTEL_STEPPING(0x46, 1, 0xf), 0x15 },
+};
+
 static const struct intel_model model = {
 	.quirks		= INTEL_LEAKS_ACROSS_THREADS | INTEL_LBR_REPEATS_ABORTS |
 			  INTEL_PRECISE_IS_OPTIONAL | INTEL_LATENCY_EXCLUDES_PEBS,
@@ -79,6 +87,7 @@ static const struct intel_model model = {
 	.ppp_cycles	= X86_FEWER_THAN(16, 0x01c0),
 	.sources	= INTEL_SOURCES_SANDYBRIDGE,
 	.topdown_recovery = X86_AT_LEAST(1, 0x030d),
+	.keeps_pebs_from_guests = XPMU_LIST(keeps_pebs_from_guests),
 	INTEL_LBR_AS_NEHALEM(16),
 };
 
@@ -92,7 +101,7 @@ static const struct xpmu_table haswell = {
 	.counters	= INTEL_COUNTERS(4),
 	.min_period	= 32,
 	.features	= INTEL_HAS_LBR | INTEL_HAS_PEBS | INTEL_HAS_EVENTING_IP |
-			  INTEL_HAS_ANY_THREAD | INTEL_HAS_TSX,
+			  INTEL_HAS_ANY_THREAD | INTEL_HAS_TSX | INTEL_HAS_CALL_STACK,
 	.events		= XPMU_LIST(events),
 	.perf_events	= XPMU_LIST(perf_events),
 	.more_events	= true,

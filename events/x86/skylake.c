@@ -74,6 +74,20 @@ static const struct intel_precise precise[] = {
 	{ 0x02d0, ~0xfc00ULL, INTEL_PEBS_STORE_ADDRESS },
 };
 
+static const struct intel_revision keeps_pebs_from_guests[] = {
+	{ INTEL_STEPPING(0x4e, 3, 0xf), 0x7c },
+	{ INTEL_STEPPING(0x5e, 3, 0xf), 0x7c },
+	{ INTEL_STEPPING(0x55, 3, 0xf), 0x21 },
+	{ INTEL_STEPPING(0x55, 4, 0xc), 0 },
+	{ INTEL_STEPPING(0x55, 11, 0xf), 0 },
+	{ INTEL_STEPPING(0x8e, 9, 0xf), 0x4e },
+	{ INTEL_STEPPING(0x8e, 10, 0xe), 0x4e },
+	{ INTEL_STEPPING(0x8e, 12, 0xf), 0x4e },
+	{ INTEL_STEPPING(0x9e, 9, 0xb), 0x4e },
+	{ INTEL_STEPPING(0x9e, 10, 0xe), 0x4e },
+	{ INTEL_STEPPING(0x9e, 12, 0xf), 0x4e },
+};
+
 static const struct intel_model model = {
 	.quirks		= INTEL_PRECISE_IS_OPTIONAL | INTEL_LATENCY_EXCLUDES_PEBS,
 	.extras		= XPMU_LIST(extras),
@@ -84,6 +98,7 @@ static const struct intel_model model = {
 	.sources	= INTEL_SOURCES_SKYLAKE,
 	.has_pmem	= INTEL_MODEL(0x55),
 	.topdown_recovery = X86_AT_LEAST(1, 0x010d),
+	.keeps_pebs_from_guests = XPMU_LIST(keeps_pebs_from_guests),
 	INTEL_LBR_AS_NEHALEM(32),
 };
 
@@ -96,7 +111,7 @@ static const struct xpmu_table skylake = {
 	.ids		= XPMU_LIST(ids),
 	.counters	= INTEL_COUNTERS(4),
 	.features	= INTEL_HAS_LBR | INTEL_HAS_PEBS | INTEL_HAS_EVENTING_IP |
-			  INTEL_HAS_ANY_THREAD | INTEL_HAS_TSX,
+			  INTEL_HAS_ANY_THREAD | INTEL_HAS_TSX | INTEL_HAS_CALL_STACK,
 	.events		= XPMU_LIST(events),
 	.perf_events	= XPMU_LIST(perf_events),
 	.more_events	= true,

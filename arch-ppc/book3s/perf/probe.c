@@ -52,7 +52,8 @@ static void interrupt(struct pt_regs *regs)
 }
 
 /* The history has no tag for a task, so the new one must not see the old one's branches. */
-static void switch_task(struct task_struct *task, bool sched_in)
+static void switch_task(const struct xpmu_schedule *sched, struct task_struct *task, void *storage,
+			bool sched_in)
 {
 	if (sched_in)
 		ppc_clear_branches();

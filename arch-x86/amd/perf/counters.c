@@ -248,6 +248,15 @@ static bool __init amd_probe(struct xpmu *xpmu)
 	return true;
 }
 
+/* A guest may have all the counters that the CPU has. Its events then compete for those left. */
+static void __init amd_describe(const struct xpmu *xpmu, struct xpmu_x86_facts *facts)
+{
+	bool extended = boot_cpu_has(X86_FEATURE_PERFCTR_CORE);
+
+	facts->capability.num_counters_gp = extended ? AMD64_NUM_COUNTERS_CORE : AMD64_NUM_COUNTERS;
+	facts->capability.bit_width_gp = WIDTH;
+}
+
 static bool __init amd_msrs(unsigned int counter, u32 *select, u32 *count)
 {
 	*select = first_select + stride * counter;
@@ -272,6 +281,7 @@ const struct x86_vendor xpmu_amd_vendor __refconst = {
 	.ops		= &amd_ops,
 	.size		= sizeof(struct xpmu),
 	.probe		= amd_probe,
+	.describe	= amd_describe,
 	.msrs		= amd_msrs,
 	.rdpmc_index	= amd_rdpmc,
 	.wipe		= amd_wipe,

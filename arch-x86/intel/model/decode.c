@@ -7,9 +7,11 @@
 
 #define LEAST_CHECKPOINTED_PERIOD	0x7fffffff
 
-#define PEBS_RESOURCES									\
+#define RULES										\
 	[INTEL_PEBS_MODE]	= { "the load latency mode of PEBS" },			\
-	[INTEL_PEBS_PER_EVENT]	= { "PEBS for the same event", XPMU_POOL, 1, .by_key = true }
+	[INTEL_PEBS_PER_EVENT]	= { "PEBS for the same event", XPMU_POOL, 1, .by_key = true }, \
+	[INTEL_THREAD_ISOLATION] = { "the isolation of events 0xd0 to 0xd3", XPMU_ISOLATION,	\
+				     .counters = INTEL_PMCS(0, 3), .shared = true }
 
 const struct xpmu_resource xpmu_intel_per_thread[INTEL_ALL_RESOURCES] = {
 	[INTEL_LBR_SELECT]	= { "MSR_LBR_SELECT" },
@@ -17,7 +19,7 @@ const struct xpmu_resource xpmu_intel_per_thread[INTEL_ALL_RESOURCES] = {
 	[INTEL_OFFCORE_1]	= { "MSR_OFFCORE_RSP_1" },
 	[INTEL_LATENCY]		= { "MSR_PEBS_LD_LAT" },
 	[INTEL_FRONTEND]	= { "MSR_PEBS_FRONTEND" },
-	PEBS_RESOURCES,
+	RULES,
 };
 
 const struct xpmu_resource xpmu_intel_per_core[INTEL_ALL_RESOURCES] = {
@@ -26,7 +28,7 @@ const struct xpmu_resource xpmu_intel_per_core[INTEL_ALL_RESOURCES] = {
 	[INTEL_OFFCORE_1]	= { "MSR_OFFCORE_RSP_1", .shared = true },
 	[INTEL_LATENCY]		= { "MSR_PEBS_LD_LAT", .shared = true },
 	[INTEL_FRONTEND]	= { "MSR_PEBS_FRONTEND", .shared = true },
-	PEBS_RESOURCES,
+	RULES,
 };
 
 const struct xpmu_resource xpmu_intel_per_module[INTEL_ALL_RESOURCES] = {
@@ -35,7 +37,7 @@ const struct xpmu_resource xpmu_intel_per_module[INTEL_ALL_RESOURCES] = {
 	[INTEL_OFFCORE_1]	= { "MSR_OFFCORE_RSP_1", .shared = true },
 	[INTEL_LATENCY]		= { "MSR_PEBS_LD_LAT" },
 	[INTEL_FRONTEND]	= { "MSR_PEBS_FRONTEND" },
-	PEBS_RESOURCES,
+	RULES,
 };
 
 static const char *cpu_of(const struct xpmu_mapping *m)
@@ -95,9 +97,22 @@ static int check_flags(struct xpmu_mapping *m, u64 code)
 	    (attr->freq || attr->sample_period < LEAST_CHECKPOINTED_PERIOD))
 		return xpmu_refuse(m->reason, -EOPNOTSUPP,
 				   "sample_period: an overflow would undo an in_tx_cp count");
+	return 0;
+}
 
-	if ((code & EVTSEL_EVENT & ~3ULL) == 0xd0 && features & INTEL_SMT_IS_ON &&
-	    intel_model_of(m->caps)->quirks & INTEL_LEAKS_ACROSS_THREADS)
+/* These events add to the other thread's counter of the same number, whatever that counts. */
+static int isolate(struct xpmu_mapping *m, struct xpmu_option *option)
+{
+	const struct xpmu_caps *caps = m->caps;
+
+	if ((option->code & EVTSEL_EVENT & ~3ULL) != 0xd0 ||
+	    !(intel_model_of(caps)->quirks & INTEL_LEAKS_ACROSS_THREADS))
+		return 0;
+
+	/* A table may have a list of resources of its own, without this one. */
+	if (caps->isolation)
+		xpmu_claim(&option->claims, caps->table->resources.item, __ffs(caps->isolation), 1);
+	else if (caps->features & INTEL_SMT_IS_ON)
 		return xpmu_refuse(m->reason, -EOPNOTSUPP,
 				   "config: with SMT on, it corrupts the other thread's counts");
 	return 0;
@@ -157,7 +172,7 @@ static void claim_pebs(const struct xpmu_mapping *m, struct xpmu_option *option)
 	const struct xpmu_table *table = m->caps->table;
 
 	/* A table may have a list of its own, without these rules. */
-	if (table->resources.nr < INTEL_ALL_RESOURCES ||
+	if (table->resources.nr <= INTEL_PEBS_PER_EVENT ||
 	    !table->resources.item[INTEL_PEBS_PER_EVENT].by_key)
 		return;
 
@@ -207,6 +222,11 @@ static int use_pebs(struct xpmu_mapping *m, struct xpmu_option *option)
 			 (u64)kind << NOTE_KIND_SHIFT;
 	option->counters &= model->pebs_counters;
 	claim_pebs(m, option);
+
+	if (xpmu_intel_can_gather(m->caps, m->attr)) {
+		option->config |= NOTE_GATHER;
+		m->constraint.gathers = true;
+	}
 	return 0;
 }
 
@@ -280,6 +300,10 @@ int xpmu_intel_decode(struct xpmu_mapping *m, u64 code)
 	struct xpmu_option option = {};
 	int err;
 
+	if (code == INTEL_GUEST_LBR && m->attr->sample_type & PERF_SAMPLE_BRANCH_STACK &&
+	    m->excluded & XPMU_HOST)
+		return xpmu_intel_offer_guest_lbr(m);
+
 	/* rr asks for in_tx_cp even without TSX, where there is no abort to leave out. */
 	if (!(m->caps->features & INTEL_HAS_TSX))
 		code &= ~INTEL_IN_TX_CP;
@@ -294,6 +318,11 @@ int xpmu_intel_decode(struct xpmu_mapping *m, u64 code)
 	option.code = code;
 	option.config = x86_event_select(code, m->excluded);
 	option.counters = counters_for(code);
+	if (m->caps->features & INTEL_SPARES_TSX)
+		option.counters &= ~INTEL_TSX_COUNTER;
+	err = isolate(m, &option);
+	if (err)
+		return err;
 	if (m->attr->precise_ip) {
 		err = check_precision(m);
 		if (err)

@@ -7,6 +7,8 @@ static void add_pebs(struct intel_image *image, unsigned int counter, u64 config
 	u64 bit = intel_to_global(BIT(counter));
 
 	image->pebs |= BIT(counter);
+	if (config & NOTE_GATHER)
+		image->gather |= BIT(counter);
 	image->pebs_enable |= bit;
 	if (intel_pebs_kind(config) == INTEL_PEBS_LOAD_LATENCY)
 		image->pebs_enable |= bit << 32;
@@ -17,7 +19,9 @@ static void add_pebs(struct intel_image *image, unsigned int counter, u64 config
 void xpmu_intel_build_image(struct intel_image *image, const struct xpmu_schedule *sched,
 			    u32 running)
 {
-	*image = (struct intel_image){ .in_host = running, .in_guest = running };
+	u32 real = running & INTEL_COUNTERS(INTEL_NR_PMCS);
+
+	*image = (struct intel_image){ .in_host = real, .in_guest = real };
 
 	while (running) {
 		unsigned int counter = xpmu_pop_bit(&running);
@@ -25,13 +29,15 @@ void xpmu_intel_build_image(struct intel_image *image, const struct xpmu_schedul
 
 		if (counter < INTEL_FIRST_PMC)
 			image->fixed_ctrl |= intel_fixed_field(counter, config);
-		if (likely(!(config & (NOTE_PEBS | NOTE_LBR | NOTE_GUEST_ONLY | NOTE_HOST_ONLY))))
+		if (likely(!(config & ~EVTSEL_BITS)))
 			continue;
 
 		if (config & NOTE_PEBS)
 			add_pebs(image, counter, config);
 		if (config & NOTE_LBR)
 			image->lbr |= BIT(counter);
+		if (config & NOTE_TASK_LBR)
+			image->task_lbr |= BIT(counter);
 		if (config & NOTE_GUEST_ONLY)
 			image->in_host &= ~BIT(counter);
 		/* A record would be written through the guest's page tables, into its memory. */
@@ -61,7 +67,7 @@ unsigned int xpmu_intel_list_registers(const struct xpmu_caps *caps,
 		return 0;
 
 	xpmu_intel_build_image(&image, sched, used);
-	for (u32 todo = used & ~INTEL_FIXED; todo;) {
+	for (u32 todo = used & INTEL_PMCS(0, INTEL_NR_PMCS - 1); todo;) {
 		unsigned int counter = xpmu_pop_bit(&todo);
 
 		add(&end, selects[counter - INTEL_FIRST_PMC], sched->config[counter] & EVTSEL_BITS);

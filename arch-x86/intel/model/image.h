@@ -7,13 +7,21 @@
 #include "intel.h"
 
 /* The notes in an option's config. */
+#define NOTE_GATHER		BIT_ULL(54)	/* its PEBS records may wait in the buffer */
+#define NOTE_TASK_LBR		BIT_ULL(55)	/* the LBR has a call stack, or is a guest's */
 #define NOTE_KIND_SHIFT		56
 #define NOTE_KIND		GENMASK_ULL(58, 56)
 #define NOTE_PEBS		BIT_ULL(59)
 #define NOTE_BRANCH_STACK	BIT_ULL(60)
 #define NOTE_HOST_ONLY		BIT_ULL(61)
 #define NOTE_GUEST_ONLY		BIT_ULL(62)
-#define NOTE_LBR		BIT_ULL(63)
+#define NOTE_LBR		BIT_ULL(63)	/* the LBR holds the latest branches */
+
+/* In MSR_LBR_SELECT: leave out the branches that end in the kernel; keep a call stack. */
+#define LBR_SELECT_NO_KERNEL	BIT_ULL(0)
+#define LBR_SELECT_CALL_STACK	BIT_ULL(9)
+/* A guest writes that MSR itself. It claims this value, which no other event does. */
+#define LBR_SELECT_GUEST	BIT_ULL(63)
 
 static inline const struct intel_model *intel_model_of(const struct xpmu_caps *caps)
 {
@@ -51,7 +59,9 @@ static inline u64 intel_fixed_field(unsigned int counter, u64 config)
  * @fixed_ctrl: IA32_FIXED_CTR_CTRL
  * @pebs_enable: IA32_PEBS_ENABLE
  * @pebs: the counters that use PEBS
- * @lbr: those that use the LBR
+ * @gather: those of @pebs whose records may wait
+ * @lbr: those that need the latest branches
+ * @task_lbr: those that need the LBR to follow a task
  * @in_host: those that IA32_PERF_GLOBAL_CTRL enables while the host runs
  * @in_guest: and while a guest does
  */
@@ -59,7 +69,9 @@ struct intel_image {
 	u64 fixed_ctrl;
 	u64 pebs_enable;
 	u32 pebs;
+	u32 gather;
 	u32 lbr;
+	u32 task_lbr;
 	u32 in_host;
 	u32 in_guest;
 };
@@ -83,7 +95,12 @@ static inline bool intel_rewinds(const struct xpmu_caps *caps, const struct perf
 
 unsigned int xpmu_intel_max_precise(const struct xpmu_caps *caps);
 
+/* gather.c: whether a PEBS record has all that a sample of this event needs. */
+bool xpmu_intel_can_gather(const struct xpmu_caps *caps, const struct perf_event_attr *attr);
+
 /* lbr.c: offer @option with each value of MSR_LBR_SELECT that suits the event. */
 int xpmu_intel_offer_with_lbr(struct xpmu_mapping *mapping, const struct xpmu_option *option);
+/* Offer the whole LBR, and no counter. */
+int xpmu_intel_offer_guest_lbr(struct xpmu_mapping *mapping);
 
 #endif /* XPMU_X86_INTEL_IMAGE_H */

@@ -15,6 +15,10 @@
 #define INTEL_PMC(n)		BIT(INTEL_FIRST_PMC + (n))
 #define INTEL_PMCS(first, last)	GENMASK(INTEL_FIRST_PMC + (last), INTEL_FIRST_PMC + (first))
 #define INTEL_COUNTERS(nr_pmcs)	(INTEL_FIXED | INTEL_PMCS(0, (nr_pmcs) - 1))
+/* With some microcode, TSX needs this counter. Others can have it only if transactions abort. */
+#define INTEL_TSX_COUNTER	INTEL_PMC(3)
+/* A virtual counter, for the event by which KVM gives the LBR to a guest. */
+#define INTEL_GUEST_LBR_COUNTER	15
 
 /* Any stepping of a model of family 6. */
 #define INTEL_MODEL(model)	{ 0x600 | X86_MODEL(model), X86_FAMILY_BITS | X86_MODEL_BITS }
@@ -34,10 +38,11 @@ enum intel_resource {
 
 #define INTEL_MSR_RESOURCES	GENMASK(INTEL_NR_RESOURCES - 1, 0)
 
-/* These follow in the lists below. They are rules of PEBS, with no register behind them. */
+/* These follow in the lists below. They are rules, with no register behind them. */
 enum {
 	INTEL_PEBS_MODE = INTEL_NR_RESOURCES,
 	INTEL_PEBS_PER_EVENT,
+	INTEL_THREAD_ISOLATION,
 	INTEL_ALL_RESOURCES
 };
 
@@ -51,7 +56,9 @@ extern const struct xpmu_resource xpmu_intel_per_module[INTEL_ALL_RESOURCES];
 #define INTEL_HAS_EVENTING_IP	BIT(2)	/* a PEBS record names the instruction itself */
 #define INTEL_HAS_ANY_THREAD	BIT(3)
 #define INTEL_HAS_TSX		BIT(4)
+#define INTEL_HAS_CALL_STACK	BIT(5)	/* the LBR can keep one */
 /* and adds these. */
+#define INTEL_SPARES_TSX	BIT(6)	/* no event may have INTEL_TSX_COUNTER */
 #define INTEL_SMT_IS_ON		BIT(7)
 #define INTEL_LACKS_MSR(resource) BIT(8 + (resource))
 #define INTEL_LACKS_EVENT(n)	BIT(16 + (n))	/* bit n of EBX in CPUID leaf 0xa */
@@ -100,6 +107,12 @@ struct intel_defect {
 };
 
 #define INTEL_NEVER_FIXED	0xffffffff
+
+/* The steppings that match @id, from microcode @microcode on. */
+struct intel_revision {
+	struct xpmu_id id;
+	u32 microcode;
+};
 
 /* The meaning of the data source in a load latency record. */
 enum intel_sources {
@@ -151,6 +164,7 @@ enum intel_sources {
  * @other_branch_misses: is used where CPUID disowns the architectural event
  * @topdown_recovery: the code of topdown-recovery-bubbles, if perf's topdown events apply
  * @defects: see above
+ * @keeps_pebs_from_guests: the revisions that write no record after a guest has been entered
  */
 struct intel_model {
 	const char *stock_name;
@@ -180,6 +194,10 @@ struct intel_model {
 		const struct intel_defect *item;
 		unsigned int nr;
 	} defects;
+	struct {
+		const struct intel_revision *item;
+		unsigned int nr;
+	} keeps_pebs_from_guests;
 };
 
 #define INTEL_LBR_AS_CORE2(depth)	.lbr_depth = (depth), .lbr_from = 0x40, .lbr_to = 0x60
@@ -193,6 +211,8 @@ struct intel_model {
 #define INTEL_BRANCH_MISSES	0x00c5
 /* Not an event number: Linux's raw code for the third fixed counter. */
 #define INTEL_REF_CYCLES	0x0300
+/* Nor is this one: with it, KVM asks for the LBR and for no counter. */
+#define INTEL_GUEST_LBR		0x1b00
 
 /* The families' @decode, @lacks_event and @registers. */
 int xpmu_intel_decode(struct xpmu_mapping *mapping, u64 code);

@@ -3,7 +3,7 @@
 #include "image.h"
 
 /* Each bit of MSR_LBR_SELECT keeps some branches out. A privilege is that of the target. */
-#define TO_KERNEL	BIT(0)
+#define TO_KERNEL	LBR_SELECT_NO_KERNEL
 #define TO_USER		BIT(1)
 #define CONDITIONAL	BIT(2)
 #define DIRECT_CALL	BIT(3)
@@ -16,7 +16,13 @@
 #define EVERYTHING	GENMASK(8, 0)
 
 /* Bit 18, the privilege of each entry, is the last that these CPUs can serve. */
-#define SERVED		(GENMASK_ULL(18, 0) & ~(u64)PERF_SAMPLE_BRANCH_CALL_STACK)
+#define SERVED		GENMASK_ULL(18, 0)
+
+/* A call stack has every call that has not returned, so nothing can be filtered out of it. */
+#define NOT_WITH_CALL_STACK								\
+	(PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_ANY_CALL | PERF_SAMPLE_BRANCH_ANY_RETURN | \
+	 PERF_SAMPLE_BRANCH_IND_CALL | PERF_SAMPLE_BRANCH_ABORT_TX | PERF_SAMPLE_BRANCH_IN_TX |	\
+	 PERF_SAMPLE_BRANCH_NO_TX | PERF_SAMPLE_BRANCH_COND | PERF_SAMPLE_BRANCH_IND_JUMP)
 
 /* The hardware's kinds are wider than perf's, so the backend filters the entries again. */
 static const struct {
@@ -31,6 +37,7 @@ static const struct {
 	{ PERF_SAMPLE_BRANCH_COND, CONDITIONAL },
 	{ PERF_SAMPLE_BRANCH_IND_JUMP, INDIRECT_JUMP },
 	{ PERF_SAMPLE_BRANCH_CALL, DIRECT_CALL },
+	{ PERF_SAMPLE_BRANCH_CALL_STACK, DIRECT_CALL | INDIRECT_CALL | RETURN },
 };
 
 static u32 wanted_for_stack(const struct xpmu_mapping *m)
@@ -81,6 +88,11 @@ static bool rewinds(const struct xpmu_mapping *m)
 	return !m->imprecise && intel_rewinds(m->caps, m->attr);
 }
 
+static bool wants_call_stack(const struct xpmu_mapping *m)
+{
+	return m->attr->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK;
+}
+
 static int check_stack(struct xpmu_mapping *m)
 {
 	u64 filters = m->attr->branch_sample_type;
@@ -91,7 +103,13 @@ static int check_stack(struct xpmu_mapping *m)
 				   "sample_type: this %s has no LBR that works", cpu);
 	if (filters & ~SERVED)
 		return xpmu_refuse(m->reason, -EOPNOTSUPP,
-				   "branch_sample_type: LBR call stacks and counters are not supported");
+				   "branch_sample_type: this %s logs no counters in its LBR", cpu);
+	if (wants_call_stack(m) && !(m->caps->features & INTEL_HAS_CALL_STACK))
+		return xpmu_refuse(m->reason, -EOPNOTSUPP,
+				   "branch_sample_type: this %s's LBR keeps no call stack", cpu);
+	if (wants_call_stack(m) && filters & NOT_WITH_CALL_STACK)
+		return xpmu_refuse(m->reason, -EINVAL,
+				   "branch_sample_type: a call stack takes no other filter");
 	if (!(m->caps->features & INTEL_HAS_TSX) && wants_only_transactions(filters))
 		return xpmu_refuse(m->reason, -EOPNOTSUPP, "branch_sample_type: this %s has no TSX",
 				   cpu);
@@ -104,32 +122,58 @@ static int check_stack(struct xpmu_mapping *m)
 	return 0;
 }
 
-static int offer(struct xpmu_mapping *m, const struct xpmu_option *plain, u32 wanted, u64 note)
+static int offer(struct xpmu_mapping *m, const struct xpmu_option *plain, u64 select, u64 notes)
 {
 	struct xpmu_option option = *plain;
 
-	option.config |= NOTE_LBR | note;
+	option.config |= notes;
 	xpmu_claim(&option.claims, m->caps->table->resources.item, INTEL_LBR_SELECT,
-		   is_unfiltered(m) ? 0 : EVERYTHING & ~wanted);
+		   is_unfiltered(m) ? 0 : select);
 	return xpmu_offer(m, &option);
+}
+
+static int offer_with_stack(struct xpmu_mapping *m, const struct xpmu_option *option)
+{
+	u64 select = EVERYTHING & ~wanted_for_stack(m);
+	int err = check_stack(m);
+
+	if (err)
+		return err;
+	if (wants_call_stack(m))
+		return offer(m, option, select | LBR_SELECT_CALL_STACK,
+			     NOTE_BRANCH_STACK | NOTE_TASK_LBR);
+	return offer(m, option, select, NOTE_BRANCH_STACK | NOTE_LBR);
 }
 
 int xpmu_intel_offer_with_lbr(struct xpmu_mapping *m, const struct xpmu_option *option)
 {
 	int err;
 
-	if (m->attr->sample_type & PERF_SAMPLE_BRANCH_STACK) {
-		err = check_stack(m);
-		if (err)
-			return err;
-		return offer(m, option, wanted_for_stack(m), NOTE_BRANCH_STACK);
-	}
+	if (m->attr->sample_type & PERF_SAMPLE_BRANCH_STACK)
+		return offer_with_stack(m, option);
 	if (!rewinds(m))
 		return xpmu_offer(m, option);
 
 	/* More branches than it needs do a rewind no harm, and let it run beside others. */
-	err = offer(m, option, wanted_for_rewind(m), 0);
+	err = offer(m, option, EVERYTHING & ~wanted_for_rewind(m), NOTE_LBR);
 	if (err || wanted_for_rewind(m) == EVERYTHING || is_unfiltered(m))
 		return err;
-	return offer(m, option, EVERYTHING, 0);
+	return offer(m, option, 0, NOTE_LBR);
+}
+
+int xpmu_intel_offer_guest_lbr(struct xpmu_mapping *m)
+{
+	const struct xpmu_option option = {
+		.code = INTEL_GUEST_LBR, .counters = BIT(INTEL_GUEST_LBR_COUNTER),
+	};
+	int err;
+
+	if (!wants_call_stack(m) || m->attr->sample_period || m->attr->precise_ip)
+		return xpmu_refuse(m->reason, -EINVAL,
+				   "config: a guest's LBR must be a call stack, with no period");
+
+	err = check_stack(m);
+	if (err)
+		return err;
+	return offer(m, &option, LBR_SELECT_GUEST, NOTE_TASK_LBR);
 }

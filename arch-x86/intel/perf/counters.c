@@ -4,62 +4,18 @@
  * freeze_on_smi, the return from SMM sets all of its bits (SDM 3B, 17.4.1). So a counter
  * that has no running event is also disabled in its event select.
  */
-#include "driver.h"
+#include "pebs.h"
 
 /* Among the pending overflows, that of the PEBS buffer. */
 #define PEBS_BUFFER	BIT(31)
 
 #define WORKAROUND_PMCS	4
 
-/**
- * struct intel_cpu - one CPU's state
- * @enabled: the counters that are not stopped
- * @image: what they ask of the registers that they share
- * @recording: the counters for which PEBS is enabled
- * @fired: in the NMI, those that have written a record
- * @lbr_is_on: the driver has enabled the LBR; an overflow may have frozen it since
- * @lbr_is_frozen: GLOBAL_STATUS_LBRS_FROZEN was set, and the resume must clear it
- * @kvm_restores: KVM may have put an older @pebs_enable back, as its guest exited
- * @pebs_enable: what IA32_PEBS_ENABLE should hold
- * @select: likewise for the event selects, by counter
- * @option: how each counter's last event was encoded; only for comparing
- * @guest_msrs: for KVM
- */
-struct intel_cpu {
-	u32 enabled;
-	struct intel_image image;
-	u32 recording;
-	u32 fired;
-	bool lbr_is_on;
-	bool lbr_is_frozen;
-	bool kvm_restores;
-	u64 pebs_enable;
-	u64 select[INTEL_FIRST_PMC + INTEL_NR_PMCS];
-	const struct xpmu_option *option[INTEL_FIRST_PMC + INTEL_NR_PMCS];
-	struct perf_guest_switch_msr guest_msrs[2];
-};
-
-static DEFINE_PER_CPU(struct intel_cpu, intel_cpus);
-
-const u32 xpmu_intel_msrs[INTEL_NR_RESOURCES] = {
-	[INTEL_LBR_SELECT]	= MSR_LBR_SELECT,
-	[INTEL_OFFCORE_0]	= MSR_OFFCORE_RSP_0,
-	[INTEL_OFFCORE_1]	= MSR_OFFCORE_RSP_1,
-	[INTEL_LATENCY]		= MSR_PEBS_LD_LAT_THRESHOLD,
-	[INTEL_FRONTEND]	= MSR_PEBS_FRONTEND,
-};
-
-static u64 global_ctrl(u32 counters)
-{
-	return intel_to_global(counters) | this_intel()->foreign;
-}
+#define GUEST_LBR	BIT(INTEL_GUEST_LBR_COUNTER)
 
 static u64 read_status(void)
 {
-	u64 status;
-
-	rdmsrl(MSR_CORE_PERF_GLOBAL_STATUS, status);
-	return status;
+	return intel_read_msr(MSR_CORE_PERF_GLOBAL_STATUS);
 }
 
 static void clear_status(u64 bits)
@@ -69,10 +25,7 @@ static void clear_status(u64 bits)
 
 static u64 read_select(unsigned int counter)
 {
-	u64 select;
-
-	rdmsrl(MSR_ARCH_PERFMON_EVENTSEL0 + counter - INTEL_FIRST_PMC, select);
-	return select;
+	return intel_read_msr(MSR_ARCH_PERFMON_EVENTSEL0 + counter - INTEL_FIRST_PMC);
 }
 
 static void write_select(unsigned int counter, u64 value)
@@ -107,10 +60,14 @@ static __always_inline s64 read_count(unsigned int counter)
 	return sign_extend64(value, 63 - this_intel()->spare_bits);
 }
 
-static noinline u64 read_recording(unsigned int counter)
+static noinline u64 read_slowpath(unsigned int counter)
 {
-	s64 value = read_count(counter);
+	s64 value;
 
+	if (unlikely(counter == INTEL_GUEST_LBR_COUNTER))
+		return __this_cpu_read(xpmu_x86_cpu.sched)->value[counter];
+
+	value = read_count(counter);
 	if (likely(value <= PEBS_RESET))
 		return value;
 
@@ -123,8 +80,8 @@ static noinline u64 read_recording(unsigned int counter)
 
 static u64 intel_read(unsigned int counter)
 {
-	if (unlikely(__this_cpu_read(intel_cpus.recording) & BIT(counter)))
-		return read_recording(counter);
+	if (unlikely(__this_cpu_read(xpmu_intel_cpu.slow_to_read) & BIT(counter)))
+		return read_slowpath(counter);
 	return read_count(counter);
 }
 
@@ -145,18 +102,24 @@ static bool waits_for_guest(const struct intel_cpu *cpu)
 void xpmu_intel_set_smi_freeze(void *unused)
 {
 	/* The end of the freeze would start a guest's counters, and they would count the host. */
-	if (READ_ONCE(xpmu_intel_freeze_on_smi) && !waits_for_guest(this_cpu_ptr(&intel_cpus)))
+	if (READ_ONCE(xpmu_intel_freeze_on_smi) && !waits_for_guest(this_cpu_ptr(&xpmu_intel_cpu)))
 		msr_set_bit(MSR_IA32_DEBUGCTLMSR, DEBUGCTLMSR_FREEZE_IN_SMM_BIT);
 	else
 		msr_clear_bit(MSR_IA32_DEBUGCTLMSR, DEBUGCTLMSR_FREEZE_IN_SMM_BIT);
 }
 
+/* Take the counter that TSX needs, which makes this CPU's transactions abort; or give it back. */
+static void borrow_tsx_counter(bool borrow)
+{
+	wrmsrl(MSR_TSX_FORCE_ABORT, borrow ? MSR_TFA_RTM_FORCE_ABORT : 0);
+}
+
 static void intel_reset(const struct xpmu_caps *caps)
 {
-	*this_cpu_ptr(&intel_cpus) = (struct intel_cpu){};
+	*this_cpu_ptr(&xpmu_intel_cpu) = (struct intel_cpu){ .slow_to_read = GUEST_LBR };
 	xpmu_x86_reset(caps);
 
-	wrmsrl(MSR_CORE_PERF_GLOBAL_CTRL, global_ctrl(0));
+	wrmsrl(MSR_CORE_PERF_GLOBAL_CTRL, intel_global_ctrl(0));
 	if (caps->counters & INTEL_FIXED)
 		wrmsrl(MSR_CORE_PERF_FIXED_CTR_CTRL, this_intel()->foreign_fixed);
 	for (u32 todo = caps->counters; todo;) {
@@ -166,11 +129,14 @@ static void intel_reset(const struct xpmu_caps *caps)
 			write_select(counter, 0);
 		write_count(counter, 0);
 	}
+	if (this_intel()->tsx_counter)
+		borrow_tsx_counter(false);
 
 	if (intel_has(INTEL_HAS_PEBS))
 		xpmu_pebs_reset();
 	if (intel_has(INTEL_HAS_LBR))
 		xpmu_lbr_stop();
+	xpmu_task_lbr_invalidate();
 	xpmu_intel_set_smi_freeze(NULL);
 	clear_status(read_status() & (intel_to_global(caps->counters) | GLOBAL_STATUS_BUFFER_OVF |
 				      GLOBAL_STATUS_LBRS_FROZEN));
@@ -179,9 +145,9 @@ static void intel_reset(const struct xpmu_caps *caps)
 static void intel_pause(void)
 {
 	struct x86_cpu *x86 = this_cpu_ptr(&xpmu_x86_cpu);
-	struct intel_cpu *cpu = this_cpu_ptr(&intel_cpus);
+	struct intel_cpu *cpu = this_cpu_ptr(&xpmu_intel_cpu);
 
-	wrmsrl(MSR_CORE_PERF_GLOBAL_CTRL, global_ctrl(0));
+	wrmsrl(MSR_CORE_PERF_GLOBAL_CTRL, intel_global_ctrl(0));
 
 	/* Stop the LBR, unless this is an overflow's own NMI, which has frozen it already. */
 	if (unlikely(cpu->lbr_is_on) && (!x86->serving || x86->raised)) {
@@ -215,12 +181,13 @@ static noinline void resume_recording(struct intel_cpu *cpu, struct x86_cpu *x86
 static void intel_resume(void)
 {
 	struct x86_cpu *x86 = this_cpu_ptr(&xpmu_x86_cpu);
-	struct intel_cpu *cpu = this_cpu_ptr(&intel_cpus);
+	struct intel_cpu *cpu = this_cpu_ptr(&xpmu_intel_cpu);
 	u32 running = x86_begin_resume(x86);
 
-	if (unlikely(running & (cpu->image.pebs | cpu->image.lbr)))
+	/* A guest can have an overflow freeze its LBR, but cannot thaw it. */
+	if (unlikely(running & (cpu->image.pebs | cpu->image.lbr | GUEST_LBR)))
 		resume_recording(cpu, x86, running);
-	wrmsrl(MSR_CORE_PERF_GLOBAL_CTRL, global_ctrl(running & cpu->image.in_host));
+	wrmsrl(MSR_CORE_PERF_GLOBAL_CTRL, intel_global_ctrl(running & cpu->image.in_host));
 	x86_end_resume(x86);
 }
 
@@ -244,8 +211,8 @@ static noinline void apply_workaround(struct intel_cpu *cpu)
 		write_count(counter, 0);
 	}
 
-	wrmsrl(MSR_CORE_PERF_GLOBAL_CTRL, global_ctrl(counters));
-	wrmsrl(MSR_CORE_PERF_GLOBAL_CTRL, global_ctrl(0));
+	wrmsrl(MSR_CORE_PERF_GLOBAL_CTRL, intel_global_ctrl(counters));
+	wrmsrl(MSR_CORE_PERF_GLOBAL_CTRL, intel_global_ctrl(0));
 
 	for (u32 todo = counters; todo;) {
 		unsigned int counter = xpmu_pop_bit(&todo);
@@ -269,13 +236,10 @@ static void write_claims(const struct xpmu_schedule *sched, unsigned long claime
 	}
 }
 
-static void prepare_event(struct intel_cpu *cpu, const struct xpmu_schedule *sched,
-			  unsigned int counter)
+static void prepare_lbr(struct intel_cpu *cpu, const struct xpmu_option *option,
+			unsigned int counter)
 {
-	const struct xpmu_option *option = sched->event[counter]->chosen;
-
-	if (option->claims.held)
-		write_claims(sched, option->claims.held);
+	xpmu_task_lbr_invalidate();
 
 	/*
 	 * Discard old branches for a new event, but not when perf only restarts the same one, as
@@ -284,10 +248,23 @@ static void prepare_event(struct intel_cpu *cpu, const struct xpmu_schedule *sch
 	if (option->config & NOTE_BRANCH_STACK &&
 	    (cpu->option[counter] != option || !(cpu->enabled & BIT(counter))))
 		xpmu_lbr_forget();
+}
+
+static void prepare_event(struct intel_cpu *cpu, const struct xpmu_schedule *sched,
+			  unsigned int counter)
+{
+	const struct xpmu_option *option = sched->event[counter]->chosen;
+
+	/* MSR_LBR_SELECT must be written before a call stack is, so task-lbr.c does that. */
+	if (option->claims.held)
+		write_claims(sched, option->claims.held &
+				    ~(option->config & NOTE_TASK_LBR ? BIT(INTEL_LBR_SELECT) : 0));
+	if (unlikely(option->config & NOTE_LBR))
+		prepare_lbr(cpu, option, counter);
 	cpu->option[counter] = option;
 }
 
-/* Write the selects of the @counters. Some CPUs must be cleansed if one gets another event. */
+/* Write the selects of the @counters. If one gets another event, some CPUs need the workaround. */
 static void write_selects(struct intel_cpu *cpu, u32 counters)
 {
 	u32 suspects = this_intel()->model->quirks & INTEL_NEEDS_CLEANSING ?
@@ -318,6 +295,14 @@ static noinline void toggle(struct intel_cpu *cpu, const struct xpmu_schedule *s
 {
 	bool waited_for_guest = waits_for_guest(cpu);
 
+	xpmu_intel_build_image(&cpu->image, sched, sched->running);
+	if (unlikely(cpu->task_lbr || cpu->image.task_lbr))
+		xpmu_task_lbr_update(sched);
+
+	if (unlikely(counters & this_intel()->tsx_counter))
+		borrow_tsx_counter(sched->running & INTEL_TSX_COUNTER);
+
+	counters &= ~GUEST_LBR;
 	for (u32 todo = counters; todo;) {
 		unsigned int counter = xpmu_pop_bit(&todo);
 
@@ -328,8 +313,7 @@ static noinline void toggle(struct intel_cpu *cpu, const struct xpmu_schedule *s
 			cpu->select[counter] &= ~EVTSEL_EN;
 		}
 	}
-	cpu->enabled = sched->running;
-	xpmu_intel_build_image(&cpu->image, sched, sched->running);
+	cpu->enabled = sched->running & ~GUEST_LBR;
 
 	if (counters & INTEL_FIXED)
 		wrmsrl(MSR_CORE_PERF_FIXED_CTR_CTRL,
@@ -354,7 +338,7 @@ static noinline void disarm(struct intel_cpu *cpu, u32 counters)
 	clear_status(intel_to_global(counters));
 }
 
-static noinline void update_pebs(struct intel_cpu *cpu)
+static noinline void update_pebs(struct intel_cpu *cpu, const struct xpmu_schedule *sched)
 {
 	u32 recording = cpu->image.pebs;
 
@@ -368,15 +352,20 @@ static noinline void update_pebs(struct intel_cpu *cpu)
 	}
 
 	cpu->recording = recording;
+	cpu->slow_to_read = recording | GUEST_LBR;
+	if (cpu->gathering | cpu->image.gather)
+		xpmu_pebs_choose_mode(cpu, sched);
 	write_pebs_enable(cpu, cpu->image.pebs_enable);
 }
 
 static void intel_program(const struct xpmu_schedule *sched, unsigned long config,
 			  unsigned long value, unsigned long toggled)
 {
-	struct intel_cpu *cpu = this_cpu_ptr(&intel_cpus);
+	struct intel_cpu *cpu = this_cpu_ptr(&xpmu_intel_cpu);
 
 	x86_note_program(sched, config);
+
+	/* An NMI may have changed PEBS_ENABLE after KVM had noted the value to put back. */
 	if (unlikely(cpu->kvm_restores) && !in_nmi()) {
 		cpu->kvm_restores = false;
 		wrmsrl(MSR_IA32_PEBS_ENABLE, cpu->pebs_enable);
@@ -390,9 +379,9 @@ static void intel_program(const struct xpmu_schedule *sched, unsigned long confi
 	if (toggled)
 		toggle(cpu, sched, toggled);
 	if (unlikely(cpu->recording | cpu->image.pebs))
-		update_pebs(cpu);
+		update_pebs(cpu, sched);
 
-	while (value) {
+	for (value &= ~GUEST_LBR; value;) {
 		unsigned int counter = xpmu_pop_bit(&value);
 
 		write_count(counter, sched->value[counter]);
@@ -401,9 +390,9 @@ static void intel_program(const struct xpmu_schedule *sched, unsigned long confi
 
 static void intel_rest(void)
 {
-	u32 enabled = __this_cpu_read(intel_cpus.enabled);
+	u32 enabled = __this_cpu_read(xpmu_intel_cpu.enabled);
 
-	intel_program(__this_cpu_read(xpmu_x86_cpu.sched), 0, 0, enabled);
+	intel_program(__this_cpu_read(xpmu_x86_cpu.sched), 0, 0, enabled | GUEST_LBR);
 }
 
 static void note_flags(struct intel_cpu *cpu, u64 status)
@@ -432,7 +421,7 @@ static __always_inline u64 take_flags(struct intel_cpu *cpu)
 /* Collect the overflow flags. Intel PT shares the interrupt; returns true if PT was served. */
 bool xpmu_intel_poll(void)
 {
-	if (likely(!(take_flags(this_cpu_ptr(&intel_cpus)) & GLOBAL_STATUS_TRACE_TOPAPMI)) ||
+	if (likely(!(take_flags(this_cpu_ptr(&xpmu_intel_cpu)) & GLOBAL_STATUS_TRACE_TOPAPMI)) ||
 	    !in_nmi())
 		return false;
 
@@ -449,7 +438,7 @@ static bool intel_overflowed(unsigned int counter)
 	u32 flags = intel_from_global(status) | this_cpu_read(xpmu_x86_cpu.pending);
 
 	/* A record clears its counter's flag, and sets the buffer's. */
-	if (__this_cpu_read(intel_cpus.recording) & BIT(counter) &&
+	if (__this_cpu_read(xpmu_intel_cpu.recording) & BIT(counter) &&
 	    (status & GLOBAL_STATUS_BUFFER_OVF || flags & PEBS_BUFFER))
 		return true;
 	return flags & BIT(counter);
@@ -475,9 +464,9 @@ static noinline u32 ack_with_records(struct intel_cpu *cpu)
 /* Read the status again: LVTPC is masked, so an overflow since the NMI has raised no other. */
 static unsigned long intel_ack(void)
 {
-	struct intel_cpu *cpu = this_cpu_ptr(&intel_cpus);
+	struct intel_cpu *cpu = this_cpu_ptr(&xpmu_intel_cpu);
 
-	if (cpu->recording)
+	if (cpu->recording & ~cpu->gathering)
 		return ack_with_records(cpu);
 
 	take_flags(cpu);
@@ -490,11 +479,17 @@ static noinline enum xpmu_sample sample_records(struct perf_event *event,
 {
 	enum xpmu_sample action;
 
+	/* A gathering counter gets here only if its period has ended with no record. */
+	if (__this_cpu_read(xpmu_intel_cpu.gathering) & BIT(event->hw.idx))
+		return XPMU_SAMPLE_RETRY;
+
 	if (config & NOTE_PEBS)
 		action = xpmu_pebs_sample(event, config, data, regs);
 	else
 		action = xpmu_filter_skid(event, regs);
 
+	if (config & NOTE_TASK_LBR)
+		xpmu_task_lbr_restart_if_stopped();
 	if (action == XPMU_SAMPLE_TAKE && config & NOTE_BRANCH_STACK)
 		perf_sample_save_brstack(data, event, xpmu_lbr_read(event), NULL);
 	return action;
@@ -510,29 +505,18 @@ static enum xpmu_sample intel_sample(struct perf_event *event, struct perf_sampl
 	return xpmu_filter_skid(event, regs);
 }
 
-struct perf_guest_switch_msr *xpmu_intel_guest_msrs(int *nr, void *kvm_pmu)
-{
-	u32 running = READ_ONCE(this_cpu_read(xpmu_x86_cpu.sched)->running);
-	struct intel_cpu *cpu = this_cpu_ptr(&intel_cpus);
-
-	cpu->guest_msrs[0] = (struct perf_guest_switch_msr){
-		.msr = MSR_CORE_PERF_GLOBAL_CTRL,
-		.host = global_ctrl(running & cpu->image.in_host),
-		.guest = global_ctrl(running & cpu->image.in_guest),
-	};
-	cpu->guest_msrs[1] = (struct perf_guest_switch_msr){
-		.msr = MSR_IA32_PEBS_ENABLE,
-		.host = cpu->pebs_enable,
-	};
-	cpu->kvm_restores |= !!cpu->guest_msrs[1].host;
-	*nr = intel_has(INTEL_HAS_PEBS) ? 2 : 1;
-	return cpu->guest_msrs;
-}
-
 /* The LBR has no tag for a task, so the new one must not see the old one's branches. */
-static void intel_switch_task(struct task_struct *task, bool sched_in)
+static void intel_switch_task(const struct xpmu_schedule *sched, struct task_struct *task,
+			      void *storage, bool sched_in)
 {
-	if (sched_in)
+	xpmu_pebs_switch_task(sched_in ? NULL : task);
+	if (!intel_has(INTEL_HAS_LBR))
+		return;
+
+	if (!sched_in)
+		xpmu_task_lbr_save(task, storage);
+	else if (!xpmu_task_lbr_restore(sched, task, storage) &&
+		 intel_find_event(sched, NOTE_BRANCH_STACK))
 		xpmu_lbr_forget();
 }
 
@@ -546,6 +530,7 @@ const struct xpmu_ops xpmu_intel_ops = {
 	.ack		= intel_ack,
 	.overflowed	= intel_overflowed,
 	.sample		= intel_sample,
+	.drain		= xpmu_pebs_drain_gathered,
 	.switch_task	= intel_switch_task,
 	.cpu_up		= xpmu_intel_cpu_up,
 	.cpu_down	= xpmu_intel_cpu_down,

@@ -11,25 +11,37 @@
  * @xpmu: the core's side
  * @model: the table's detail
  * @version: of architectural performance monitoring
+ * @present: the counters that CPUID shows, whoever uses them
+ * @lacking_events: the architectural events that it disowns, as bits
+ * @nr_arch_events: how many of those bits it defines
  * @spare_bits: how many of 64 bits a counter lacks
  * @first_count: the MSR through which PMC0 is written
  * @foreign: the bits of IA32_PERF_GLOBAL_CTRL that the firmware needs set
  * @foreign_fixed: and of IA32_FIXED_CTR_CTRL
+ * @tsx_counter: INTEL_TSX_COUNTER if the microcode needs it for transactions; otherwise 0
  * @pebs_format: as in IA32_PERF_CAPABILITIES
  * @pebs_is_trap: a record has the state after its instruction, and not before
  * @lbr_format: as in IA32_PERF_CAPABILITIES
+ * @awaits_microcode: PEBS is off, but a newer microcode would mend it
+ * @keeps_pebs_from_guests: with this microcode, no record is written after a guest's entry
  */
 struct intel_pmu {
 	struct xpmu xpmu;
 	const struct intel_model *model;
 	unsigned int version;
+	u32 present;
+	u32 lacking_events;
+	u8 nr_arch_events;
 	u8 spare_bits;
 	u32 first_count;
 	u64 foreign;
 	u64 foreign_fixed;
+	u32 tsx_counter;
 	unsigned int pebs_format;
 	bool pebs_is_trap;
 	unsigned int lbr_format;
+	bool awaits_microcode;
+	bool keeps_pebs_from_guests;
 };
 
 static inline struct intel_pmu *to_intel_pmu(struct xpmu *xpmu)
@@ -48,16 +60,93 @@ static inline bool intel_has(u32 feature)
 	return x86_this_caps()->features & feature;
 }
 
+/* Hotplug, microcode and sysfs can each change a feature, and share no lock. */
+static inline void intel_set_feature(struct xpmu_caps *caps, u32 feature, bool on)
+{
+	set_mask_bits(&caps->features, feature, on ? feature : 0);
+}
+
+/**
+ * struct intel_cpu - one CPU's state
+ * @enabled: the counters that are not stopped
+ * @image: what they ask of the registers that they share
+ * @recording: the counters for which PEBS is enabled
+ * @gathering: those of them that reload themselves, and interrupt only when the buffer is
+ *	nearly full. It has all of them, or none.
+ * @slow_to_read: @recording, and the virtual counter
+ * @fired: in the NMI, those that have written a record
+ * @lbr_is_on: the driver has enabled the LBR for the latest branches; an overflow may have frozen
+ *	it since
+ * @lbr_is_frozen: GLOBAL_STATUS_LBRS_FROZEN was set, and the resume must clear it
+ * @kvm_restores: KVM may have put an older @pebs_enable back, as its guest exited
+ * @task_lbr: while the LBR follows the current task, the claim on MSR_LBR_SELECT; otherwise 0
+ * @pebs_enable: what IA32_PEBS_ENABLE should hold
+ * @select: likewise for the event selects, by counter
+ * @option: how each counter's last event was encoded; only for comparing
+ * @guest_msrs: for KVM
+ */
+struct intel_cpu {
+	u32 enabled;
+	struct intel_image image;
+	u32 recording;
+	u32 gathering;
+	u32 slow_to_read;
+	u32 fired;
+	bool lbr_is_on;
+	bool lbr_is_frozen;
+	bool kvm_restores;
+	u64 task_lbr;
+	u64 pebs_enable;
+	u64 select[INTEL_FIRST_PMC + INTEL_NR_PMCS];
+	const struct xpmu_option *option[INTEL_FIRST_PMC + INTEL_NR_PMCS];
+	struct perf_guest_switch_msr guest_msrs[2];
+};
+
+/* state.c */
+DECLARE_PER_CPU(struct intel_cpu, xpmu_intel_cpu);
+extern const u32 xpmu_intel_msrs[INTEL_NR_RESOURCES];
+
+static inline u64 intel_global_ctrl(u32 counters)
+{
+	return intel_to_global(counters) | this_intel()->foreign;
+}
+
+static inline u64 intel_read_msr(u32 msr)
+{
+	u64 value;
+
+	rdmsrl(msr, value);
+	return value;
+}
+
+/* A scheduled event, running or not, that has one of @notes; NULL if there is none. */
+static inline const struct xpmu_constraint *intel_find_event(const struct xpmu_schedule *sched,
+							     u64 notes)
+{
+	for (unsigned long todo = xpmu_schedule_used(sched); todo;) {
+		unsigned int counter = xpmu_pop_bit(&todo);
+
+		if (sched->config[counter] & notes)
+			return sched->event[counter];
+	}
+	return NULL;
+}
+
 /* counters.c */
 extern const struct xpmu_ops xpmu_intel_ops;
-extern const u32 xpmu_intel_msrs[INTEL_NR_RESOURCES];
 u32 xpmu_intel_rdpmc(unsigned int counter);
 /* Whether counters should stop while the firmware runs; and apply that to this CPU. */
 extern bool xpmu_intel_freeze_on_smi;
 void xpmu_intel_set_smi_freeze(void *unused);
 void xpmu_intel_wipe(unsigned int counter);
 bool xpmu_intel_poll(void);
-struct perf_guest_switch_msr *xpmu_intel_guest_msrs(int *nr, void *kvm_pmu);
+
+/* kvm.c */
+void xpmu_intel_describe(const struct xpmu *xpmu, struct xpmu_x86_facts *facts);
+
+/* microcode.c: drop the features that this stepping and microcode break; look again. */
+void xpmu_intel_apply_errata(struct intel_pmu *intel);
+void xpmu_intel_microcode_changed(void);
 
 /* open.c: the operations that touch no counter */
 void xpmu_intel_cpu_up(struct xpmu *xpmu, unsigned int cpu);
@@ -80,6 +169,20 @@ void xpmu_lbr_newest(unsigned long *from, unsigned long *to);
 unsigned long xpmu_lbr_older_target(void);
 /* This CPU's branches, as the event wants them. They last until the next call. */
 struct perf_branch_stack *xpmu_lbr_read(const struct perf_event *event);
+/* BPF's bpf_get_branch_snapshot(). It may be called in any context. */
+int xpmu_lbr_snapshot(struct perf_branch_entry *entries, unsigned int room);
+
+/* task-lbr.c */
+struct kmem_cache *xpmu_task_lbr_create_cache(void);
+/* Start or stop following the current task, if the events of @sched have changed what they ask. */
+void xpmu_task_lbr_update(const struct xpmu_schedule *sched);
+void xpmu_task_lbr_restart_if_stopped(void);
+void xpmu_task_lbr_save(struct task_struct *task, void *storage);
+/* Returns false if no event of @sched needs the LBR to follow @task. */
+bool xpmu_task_lbr_restore(const struct xpmu_schedule *sched, struct task_struct *task,
+			   void *storage);
+/* The LBR is about to be used otherwise, and will no longer hold what was last saved. */
+void xpmu_task_lbr_invalidate(void);
 
 /*
  * rewind.c: move a record's *@ip back by one instruction, if the LBR shows how. Returns
@@ -89,39 +192,5 @@ bool xpmu_x86_rewind(unsigned long *ip, u64 config, bool is_64bit);
 
 /* memory.c: a PEBS record's data source, in perf's terms. */
 u64 xpmu_intel_data_source(enum intel_pebs_kind kind, u64 source);
-
-/* pebs.c */
-
-/*
- * The value to which a PEBS record resets its counter. It is 1, so that the total includes the
- * recorded event.
- */
-#define PEBS_RESET	1
-
-/**
- * struct pebs_drained - whose records the buffer held
- * @fired: counters that have one of their own
- * @doubtful: counters that may have written a record whose owner cannot be told
- */
-struct pebs_drained {
-	u32 fired;
-	u32 doubtful;
-};
-
-bool xpmu_pebs_alloc(void);
-void xpmu_pebs_free(void);
-void xpmu_pebs_reset(void);
-/* Tell the CPU where its buffer is. */
-void xpmu_pebs_set_area(void);
-/* Throw away the records; false if there were none. */
-bool xpmu_pebs_discard(void);
-/*
- * Take the records of the @enabled counters, of which the @overflowed still have
- * their flag set. If @froze_lbr, the first record is what froze it.
- */
-struct pebs_drained xpmu_pebs_drain(u32 enabled, u32 overflowed, bool froze_lbr);
-/* The backend's sample operation, for an event that uses PEBS. */
-enum xpmu_sample xpmu_pebs_sample(struct perf_event *event, u64 config,
-				  struct perf_sample_data *data, struct pt_regs **regs);
 
 #endif /* XPMU_X86_INTEL_DRIVER_H */

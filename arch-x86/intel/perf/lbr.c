@@ -1,22 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The Last Branch Record: a ring of MSRs, with the newest entry's number in another. */
-#include "driver.h"
+#include <linux/cleanup.h>
 
-#define RECORDING	(DEBUGCTLMSR_LBR | DEBUGCTLMSR_FREEZE_LBRS_ON_PMI)
-
-/* These flags are in the top bits of LBR_FROM, or in LBR_INFO from format 5 on. */
-#define MISPREDICTED	BIT_ULL(63)
-#define IN_TRANSACTION	BIT_ULL(62)
-#define ABORTED		BIT_ULL(61)
-#define TOP_ADDRESS_BIT	60
-#define CYCLES		GENMASK_ULL(15, 0)
-
-/* The formats that IA32_PERF_CAPABILITIES can name, as far as they differ for us */
-enum { FORMAT_32_BITS, FORMAT_MISPREDICTS = 3, FORMAT_TRANSACTIONS, FORMAT_INFO_MSRS };
+#include "lbr.h"
 
 #define NO_DETAILS	(PERF_SAMPLE_BRANCH_NO_FLAGS | PERF_SAMPLE_BRANCH_NO_CYCLES)
 #define TSX_FILTERS	(PERF_SAMPLE_BRANCH_ABORT_TX | PERF_SAMPLE_BRANCH_IN_TX | \
 			 PERF_SAMPLE_BRANCH_NO_TX)
+
+#define CALL_BYTES	5
 
 union branches {
 	struct perf_branch_stack stack;
@@ -25,13 +17,9 @@ union branches {
 
 static DEFINE_PER_CPU(union branches, branches);
 
-static u64 read_msr(u32 msr)
-{
-	u64 value;
-
-	rdmsrl(msr, value);
-	return value;
-}
+/* How many snapshots are being taken. Until they are done, an NMI must not restart the LBR. */
+static DEFINE_PER_CPU(unsigned int, snapshots);
+static DEFINE_PER_CPU(bool, start_is_due);
 
 /* Whether an LBR MSR works. Zero it first, since writing back flags in its top bits can fault. */
 static bool __init holds_address(u32 msr)
@@ -58,17 +46,15 @@ bool __init xpmu_lbr_probe(const struct intel_pmu *intel)
 
 void xpmu_lbr_start(void)
 {
-	wrmsrl(MSR_IA32_DEBUGCTLMSR, read_msr(MSR_IA32_DEBUGCTLMSR) | RECORDING);
+	if (unlikely(__this_cpu_read(snapshots)))
+		__this_cpu_write(start_is_due, true);
+	else
+		lbr_set_control(RECORDING);
 }
 
 void xpmu_lbr_stop(void)
 {
-	wrmsrl(MSR_IA32_DEBUGCTLMSR, read_msr(MSR_IA32_DEBUGCTLMSR) & ~RECORDING);
-}
-
-static unsigned int newest_slot(void)
-{
-	return read_msr(MSR_LBR_TOS) & (this_intel()->model->lbr_depth - 1);
+	lbr_set_control(0);
 }
 
 /*
@@ -77,23 +63,24 @@ static unsigned int newest_slot(void)
  */
 void xpmu_lbr_forget(void)
 {
-	wrmsrl(this_intel()->model->lbr_from + newest_slot(), 0);
+	wrmsrl(this_intel()->model->lbr_from + lbr_newest_slot(), 0);
 }
 
 void xpmu_lbr_newest(unsigned long *from, unsigned long *to)
 {
-	unsigned int slot = newest_slot();
+	const struct intel_model *model = this_intel()->model;
+	unsigned int slot = lbr_newest_slot();
 
-	*from = sign_extend64(read_msr(this_intel()->model->lbr_from + slot), TOP_ADDRESS_BIT);
-	*to = read_msr(this_intel()->model->lbr_to + slot);
+	*from = sign_extend64(intel_read_msr(model->lbr_from + slot), TOP_ADDRESS_BIT);
+	*to = intel_read_msr(model->lbr_to + slot);
 }
 
 unsigned long xpmu_lbr_older_target(void)
 {
 	const struct intel_model *model = this_intel()->model;
-	unsigned int slot = (newest_slot() - 1) & (model->lbr_depth - 1);
+	unsigned int slot = (lbr_newest_slot() - 1) & (model->lbr_depth - 1);
 
-	return read_msr(model->lbr_from + slot) ? read_msr(model->lbr_to + slot) : 0;
+	return intel_read_msr(model->lbr_from + slot) ? intel_read_msr(model->lbr_to + slot) : 0;
 }
 
 static void read_details(struct perf_branch_entry *entry, unsigned int slot, u64 flags, u64 filters)
@@ -101,7 +88,7 @@ static void read_details(struct perf_branch_entry *entry, unsigned int slot, u64
 	if (this_intel()->lbr_format == FORMAT_INFO_MSRS) {
 		if ((filters & (NO_DETAILS | TSX_FILTERS)) == NO_DETAILS)
 			return;
-		flags = read_msr(MSR_LBR_INFO_0 + slot);
+		flags = intel_read_msr(MSR_LBR_INFO_0 + slot);
 		if (!(filters & PERF_SAMPLE_BRANCH_NO_CYCLES))
 			entry->cycles = flags & CYCLES;
 	}
@@ -117,35 +104,13 @@ static void read_details(struct perf_branch_entry *entry, unsigned int slot, u64
 	}
 }
 
-static unsigned int read_ring(struct perf_branch_entry *entries, unsigned int slot, u64 filters)
-{
-	const struct intel_model *model = this_intel()->model;
-	unsigned int nr = 0;
-
-	for (unsigned int i = 0; i < model->lbr_depth; i++) {
-		u64 source = read_msr(model->lbr_from + slot);
-		struct perf_branch_entry entry = {};
-
-		if (!source)
-			break;
-
-		entry.from = (unsigned long)sign_extend64(source, TOP_ADDRESS_BIT);
-		entry.to = (unsigned long)read_msr(model->lbr_to + slot);
-		read_details(&entry, slot, source, filters);
-		if (entry.abort && nr && model->quirks & INTEL_LBR_REPEATS_ABORTS)
-			nr--;
-		entries[nr++] = entry;
-		slot = (slot - 1) & (model->lbr_depth - 1);
-	}
-	return nr;
-}
-
 /* In the terms of the stock driver's classifier; 0 for every kind. */
 static int kinds_wanted(u64 filters)
 {
 	int kinds = 0;
 
-	if (filters & PERF_SAMPLE_BRANCH_ANY)
+	/* The hardware puts nothing but calls on a call stack. */
+	if (filters & (PERF_SAMPLE_BRANCH_ANY | PERF_SAMPLE_BRANCH_CALL_STACK))
 		return 0;
 
 	for (u32 todo = filters & (PERF_SAMPLE_BRANCH_MAX - 1); todo;)
@@ -177,6 +142,10 @@ static bool filter_entry(struct perf_branch_entry *entry, u64 filters, int kinds
 	if (!is_at_wanted_level(entry, filters))
 		return false;
 
+	/* A call of the next instruction only fetches its address, and has no frame. */
+	if (filters & PERF_SAMPLE_BRANCH_CALL_STACK && entry->to == entry->from + CALL_BYTES)
+		return false;
+
 	if (kinds || filters & PERF_SAMPLE_BRANCH_TYPE_SAVE)
 		kind = xpmu_x86_stock->branch_kind(entry->from, entry->to, entry->abort);
 	if (filters & PERF_SAMPLE_BRANCH_TYPE_SAVE)
@@ -187,19 +156,80 @@ static bool filter_entry(struct perf_branch_entry *entry, u64 filters, int kinds
 	return !kinds || kind & kinds;
 }
 
+/* Read up to @room of the branches that @filters ask for, from @slot back. Returns how many. */
+static unsigned int read_ring(struct perf_branch_entry *entries, unsigned int room,
+			      unsigned int slot, u64 filters)
+{
+	const struct intel_model *model = this_intel()->model;
+	int kinds = kinds_wanted(filters);
+	bool kept_last = false;
+	unsigned int nr = 0;
+
+	for (unsigned int i = 0; i < model->lbr_depth && nr < room; i++) {
+		u64 source = intel_read_msr(model->lbr_from + slot);
+		struct perf_branch_entry entry = {};
+
+		if (!source)
+			break;
+
+		entry.from = (unsigned long)sign_extend64(source, TOP_ADDRESS_BIT);
+		entry.to = (unsigned long)intel_read_msr(model->lbr_to + slot);
+		read_details(&entry, slot, source, filters);
+		if (entry.abort && kept_last && model->quirks & INTEL_LBR_REPEATS_ABORTS)
+			nr--;
+
+		kept_last = filter_entry(&entry, filters, kinds);
+		if (kept_last)
+			entries[nr++] = entry;
+		slot = (slot - 1) & (model->lbr_depth - 1);
+	}
+	return nr;
+}
+
 struct perf_branch_stack *xpmu_lbr_read(const struct perf_event *event)
 {
 	struct perf_branch_stack *stack = &this_cpu_ptr(&branches)->stack;
-	u64 filters = event->attr.branch_sample_type;
-	int kinds = kinds_wanted(filters);
-	unsigned int nr;
 
-	stack->hw_idx = newest_slot();
-	nr = read_ring(stack->entries, stack->hw_idx, filters);
-
-	stack->nr = 0;
-	for (unsigned int i = 0; i < nr; i++)
-		if (filter_entry(&stack->entries[i], filters, kinds))
-			stack->entries[stack->nr++] = stack->entries[i];
+	stack->hw_idx = lbr_newest_slot();
+	stack->nr = read_ring(stack->entries, INTEL_MAX_LBR_DEPTH, stack->hw_idx,
+			      event->attr.branch_sample_type);
 	return stack;
+}
+
+/* What the event that has the LBR recording asks for; 0 if there is none. */
+static u64 current_filters(void)
+{
+	const struct xpmu_schedule *sched = __this_cpu_read(xpmu_x86_cpu.sched);
+	const struct intel_cpu *cpu = this_cpu_ptr(&xpmu_intel_cpu);
+
+	for (u32 todo = sched ? sched->running & cpu->enabled : 0; todo;) {
+		unsigned int counter = xpmu_pop_bit(&todo);
+
+		if (sched->config[counter] & NOTE_BRANCH_STACK)
+			return sched->event[counter]->attr->branch_sample_type;
+	}
+	return 0;
+}
+
+int xpmu_lbr_snapshot(struct perf_branch_entry *entries, unsigned int room)
+{
+	unsigned int nr = 0;
+	u64 control, filters;
+
+	/* Each branch that is taken before the LBR stops costs the caller one of its own. */
+	guard(irqsave)();
+	__this_cpu_inc(snapshots);
+	barrier();
+	control = __rdmsr(MSR_IA32_DEBUGCTLMSR);
+	native_wrmsrl(MSR_IA32_DEBUGCTLMSR, control & ~DEBUGCTLMSR_LBR);
+
+	filters = current_filters();
+	if (filters)
+		nr = read_ring(entries, room, lbr_newest_slot(), filters);
+
+	wrmsrl(MSR_IA32_DEBUGCTLMSR, control);
+	barrier();
+	if (!__this_cpu_dec_return(snapshots) && this_cpu_xchg(start_is_due, false))
+		xpmu_lbr_start();
+	return nr;
 }

@@ -2,13 +2,11 @@
 /* Who may open which Intel event, and the topology that this depends on. */
 #include <linux/topology.h>
 
-#include "driver.h"
+#include "pebs.h"
 
 static void note_smt(struct xpmu_caps *caps)
 {
-	u32 smt = topology_max_smt_threads() > 1 ? INTEL_SMT_IS_ON : 0;
-
-	WRITE_ONCE(caps->features, (caps->features & ~INTEL_SMT_IS_ON) | smt);
+	intel_set_feature(caps, INTEL_SMT_IS_ON, topology_max_smt_threads() > 1);
 }
 
 void xpmu_intel_cpu_up(struct xpmu *xpmu, unsigned int cpu)
@@ -47,6 +45,7 @@ static int allow_cpu(struct perf_event *event)
 
 int xpmu_intel_open(struct perf_event *event, struct xpmu_reason *reason)
 {
+	const struct intel_pmu *intel = to_intel_pmu(to_xpmu(event->pmu));
 	bool both_threads = xpmu_is_raw(&event->attr) && event->attr.config & EVTSEL_ANY;
 	int err = both_threads && !event->parent ? allow_cpu(event) : 0;
 
@@ -55,6 +54,13 @@ int xpmu_intel_open(struct perf_event *event, struct xpmu_reason *reason)
 				   "config: the any bit takes the right to count a whole CPU");
 	if (uses_lbr(event) && xpmu_x86_stock->reserve_lbr())
 		return xpmu_refuse(reason, -EBUSY, "sample_type: Intel PT is using the LBR");
+
+	if (has_branch_stack(event) && branch_sample_call_stack(event))
+		event->attach_state |= PERF_ATTACH_TASK_DATA;
+	/* Core 2, whose records have format 0, can hang on a buffer of more than a page. */
+	if (event->attr.precise_ip && !event->parent && intel->pebs_format &&
+	    xpmu_intel_can_gather(&intel->xpmu.caps, &event->attr))
+		xpmu_pebs_grow();
 	return xpmu_x86_open(event, reason);
 }
 

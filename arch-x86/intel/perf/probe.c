@@ -3,8 +3,10 @@
 #define pr_fmt(fmt) "xpmu: " fmt
 
 #include <linux/bitfield.h>
+#include <linux/cpu_smt.h>
+#include <linux/slab.h>
 
-#include "driver.h"
+#include "pebs.h"
 
 #define PERFMON_LEAF		0xa
 
@@ -37,6 +39,9 @@ static bool __init enumerate(struct intel_pmu *intel)
 	caps->counters = (BIT(min_t(u32, fixed.split.num_counters_fixed, INTEL_NR_FIXED)) - 1) |
 			 INTEL_PMCS(0, min_t(u32, general.split.num_counters, INTEL_NR_PMCS) - 1);
 
+	intel->present = caps->counters;
+	intel->lacking_events = lacking;
+	intel->nr_arch_events = general.split.mask_length;
 	intel->spare_bits = 64 - general.split.bit_width;
 	xpmu_range_init(&caps->range, general.split.bit_width, 64);
 
@@ -80,22 +85,15 @@ static void __init drop_what_is_broken(struct intel_pmu *intel)
 	struct xpmu_caps *caps = &intel->xpmu.caps;
 	const struct intel_model *model = intel->model;
 
-	for (unsigned int i = 0; i < model->defects.nr; i++) {
-		const struct intel_defect *defect = &model->defects.item[i];
-
-		if (!xpmu_id_matches(&defect->id, caps->id) ||
-		    (defect->fixed_in != INTEL_NEVER_FIXED &&
-		     boot_cpu_data.microcode >= defect->fixed_in))
-			continue;
-		pr_info("%s is off: this stepping and microcode have errata\n",
-			defect->features & INTEL_HAS_PEBS ? "PEBS" : "the LBR");
-		caps->features &= ~defect->features;
-	}
-
+	xpmu_intel_apply_errata(intel);
 	if (caps->features & INTEL_HAS_LBR && !xpmu_lbr_probe(intel)) {
 		pr_info("the LBR is off: its registers do not work\n");
 		caps->features &= ~INTEL_HAS_LBR;
 	}
+	if (!(caps->features & INTEL_HAS_LBR) ||
+	    (caps->features & INTEL_HAS_CALL_STACK &&
+	     !xpmu_x86_msr_works(MSR_LBR_SELECT, LBR_SELECT_CALL_STACK)))
+		caps->features &= ~INTEL_HAS_CALL_STACK;
 
 	for (unsigned int i = 0; i < model->extras.nr; i++) {
 		const struct intel_extra *extra = &model->extras.item[i];
@@ -141,6 +139,25 @@ static void __init find_firmware(struct intel_pmu *intel)
 	}
 }
 
+static void __init allocate(struct intel_pmu *intel)
+{
+	struct xpmu_caps *caps = &intel->xpmu.caps;
+
+	if ((caps->features & INTEL_HAS_PEBS || intel->awaits_microcode) && !xpmu_pebs_alloc()) {
+		pr_info("PEBS is off: no memory for its buffers\n");
+		caps->features &= ~INTEL_HAS_PEBS;
+		intel->awaits_microcode = false;
+	}
+
+	if (!(caps->features & INTEL_HAS_CALL_STACK))
+		return;
+	intel->xpmu.pmu.task_ctx_cache = xpmu_task_lbr_create_cache();
+	if (!intel->xpmu.pmu.task_ctx_cache) {
+		pr_info("LBR call stacks are off: no memory for them\n");
+		caps->features &= ~INTEL_HAS_CALL_STACK;
+	}
+}
+
 static bool __init intel_probe(struct xpmu *xpmu)
 {
 	struct intel_pmu *intel = to_intel_pmu(xpmu);
@@ -155,15 +172,24 @@ static bool __init intel_probe(struct xpmu *xpmu)
 	read_capabilities(intel);
 	drop_what_is_broken(intel);
 	find_firmware(intel);
-	if (boot_cpu_has(X86_FEATURE_TSX_FORCE_ABORT) && caps->counters & INTEL_PMC(3) &&
+	if (boot_cpu_has(X86_FEATURE_TSX_FORCE_ABORT) &&
 	    !boot_cpu_has(X86_FEATURE_RTM_ALWAYS_ABORT))
-		xpmu_x86_leave_alone(caps, INTEL_FIRST_PMC + 3, "the microcode uses it for TSX");
+		intel->tsx_counter = caps->counters & INTEL_TSX_COUNTER;
 
-	if (caps->features & INTEL_HAS_PEBS && !xpmu_pebs_alloc()) {
-		pr_info("PEBS is off: no memory for its buffers\n");
-		caps->features &= ~INTEL_HAS_PEBS;
+	/* SMT that is only off for now can be turned on under running events. */
+	if (!(intel->model->quirks & INTEL_LEAKS_ACROSS_THREADS) || !cpu_smt_possible()) {
+		caps->shared &= ~caps->isolation;
+		caps->isolation = 0;
 	}
+
+	allocate(intel);
 	return true;
+}
+
+static void __init intel_unprobe(struct xpmu *xpmu)
+{
+	xpmu_pebs_free();
+	kmem_cache_destroy(xpmu->pmu.task_ctx_cache);
 }
 
 static bool __init intel_msrs(unsigned int counter, u32 *select, u32 *count)
@@ -178,8 +204,8 @@ const struct x86_vendor xpmu_intel_vendor __refconst = {
 	.ops		= &xpmu_intel_ops,
 	.size		= sizeof(struct intel_pmu),
 	.probe		= intel_probe,
-	.unprobe	= xpmu_pebs_free,
-	.guest_msrs	= xpmu_intel_guest_msrs,
+	.unprobe	= intel_unprobe,
+	.describe	= xpmu_intel_describe,
 	.msrs		= intel_msrs,
 	.rdpmc_index	= xpmu_intel_rdpmc,
 	.wipe		= xpmu_intel_wipe,

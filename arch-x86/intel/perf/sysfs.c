@@ -38,6 +38,27 @@ static ssize_t freeze_on_smi_store(struct device *dev, struct device_attribute *
 }
 static DEVICE_ATTR_RW(freeze_on_smi);
 
+static ssize_t allow_tsx_force_abort_show(struct device *dev, struct device_attribute *attr,
+					  char *page)
+{
+	return sysfs_emit(page, "%d\n", !has(dev, INTEL_SPARES_TSX));
+}
+
+/* An event that is open keeps the counters that it can have, so that its group still fits. */
+static ssize_t allow_tsx_force_abort_store(struct device *dev, struct device_attribute *attr,
+					   const char *text, size_t length)
+{
+	bool allow;
+	int err = kstrtobool(text, &allow);
+
+	if (err)
+		return err;
+
+	intel_set_feature(&to_xpmu(dev_get_drvdata(dev))->caps, INTEL_SPARES_TSX, !allow);
+	return length;
+}
+static DEVICE_ATTR_RW(allow_tsx_force_abort);
+
 static ssize_t pmu_name_show(struct device *dev, struct device_attribute *attr, char *page)
 {
 	const struct intel_pmu *intel = intel_of(dev);
@@ -58,9 +79,12 @@ static ssize_t branches_show(struct device *dev, struct device_attribute *attr, 
 }
 static DEVICE_ATTR_RO(branches);
 
-static umode_t cap_mode(struct kobject *kobj, struct attribute *attr, int index)
+static umode_t file_mode(struct kobject *kobj, struct attribute *attr, int index)
 {
 	if (attr == &dev_attr_branches.attr && !has(kobj_to_dev(kobj), INTEL_HAS_LBR))
+		return 0;
+	if (attr == &dev_attr_allow_tsx_force_abort.attr &&
+	    !intel_of(kobj_to_dev(kobj))->tsx_counter)
 		return 0;
 	return attr->mode;
 }
@@ -117,7 +141,9 @@ static umode_t topdown_mode(struct kobject *kobj, struct attribute *attr, int in
 	return intel_of(dev)->model->topdown_recovery && index != FETCH_SCALE ? attr->mode : 0;
 }
 
-static struct attribute *top_attrs[] = { &dev_attr_freeze_on_smi.attr, NULL };
+static struct attribute *top_attrs[] = {
+	&dev_attr_freeze_on_smi.attr, &dev_attr_allow_tsx_force_abort.attr, NULL
+};
 
 static struct attribute *caps_attrs[] = {
 	&dev_attr_pmu_name.attr, &dev_attr_max_precise.attr, &dev_attr_branches.attr, NULL
@@ -128,10 +154,10 @@ static struct attribute *topdown_attrs[] = {
 	NULL
 };
 
-static const struct attribute_group top_group = { .attrs = top_attrs };
+static const struct attribute_group top_group = { .attrs = top_attrs, .is_visible = file_mode };
 
 static const struct attribute_group caps_group = {
-	.name = "caps", .attrs = caps_attrs, .is_visible = cap_mode,
+	.name = "caps", .attrs = caps_attrs, .is_visible = file_mode,
 };
 
 static const struct attribute_group events_group = {

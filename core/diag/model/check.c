@@ -154,6 +154,8 @@ static void check_claim(struct xpmu_check *check, const struct xpmu_rule *rule, 
 	else if (resource->by_key && (!rule->value || rule->value >> XPMU_KEY_BITS))
 		fault(check, "rule %u: a key of %s has %d bits, and is not 0", row, resource->name,
 		      XPMU_KEY_BITS);
+	else if (resource->kind == XPMU_ISOLATION && rule->value != 1)
+		fault(check, "rule %u: a claim on %s is 1", row, resource->name);
 	else if (is_claim && !xpmu_claim(&nothing, resource, 0, rule->value))
 		fault(check, "rule %u: %s can never meet a claim of %llu", row, resource->name,
 		      rule->value);
@@ -162,7 +164,7 @@ static void check_claim(struct xpmu_check *check, const struct xpmu_rule *rule, 
 static void check_constraints(struct xpmu_check *check)
 {
 	const struct xpmu_table *table = check->table;
-	unsigned int shared = 0;
+	unsigned int shared = 0, isolations = 0;
 
 	if (table->resources.nr > XPMU_MAX_RESOURCES)
 		fault(check, ".resources has more than %d rows", XPMU_MAX_RESOURCES);
@@ -175,8 +177,13 @@ static void check_constraints(struct xpmu_check *check)
 			fault(check, "resource %u is kept by key, but is no pool for 1", i);
 		if (resource->shared && resource->kind == XPMU_SERVICE)
 			fault(check, "resource %u is a service, which CPUs cannot share", i);
+		if (resource->kind == XPMU_ISOLATION && !(resource->shared && resource->counters))
+			fault(check, "resource %u is isolation, but lacks .shared or .counters", i);
 		shared += resource->shared;
+		isolations += resource->kind == XPMU_ISOLATION;
 	}
+	if (isolations > 1)
+		fault(check, "more than one resource is isolation");
 	if (shared > XPMU_MAX_CLAIMS)
 		fault(check, "more than %d resources are shared", XPMU_MAX_CLAIMS);
 

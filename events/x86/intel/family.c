@@ -17,6 +17,7 @@ static const struct xpmu_named_event arch_events[] = {
 static const char *const counter_names[XPMU_MAX_COUNTERS] = {
 	"FIXED_CTR0", "FIXED_CTR1", "FIXED_CTR2",
 	[INTEL_FIRST_PMC] = "PMC0", "PMC1", "PMC2", "PMC3", "PMC4", "PMC5", "PMC6", "PMC7",
+	[INTEL_GUEST_LBR_COUNTER] = "LBR",
 };
 
 #define CORE2_FORMAT								\
@@ -49,6 +50,7 @@ static const struct xpmu_field skylake_format[] = {
 	X86_FAMILY,							\
 	.backend	= INTEL_BACKEND,				\
 	.counter_names	= counter_names,				\
+	.virtual_counters = BIT(INTEL_GUEST_LBR_COUNTER),		\
 	.format		= XPMU_LIST(fields),				\
 	.ignored	= X86_IGNORED | (also_ignored),			\
 	.events		= XPMU_LIST(arch_events),			\

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Resources that the CPUs of a core or node share. */
-#include "state.h"
+/* Publishing claims on the resources that the CPUs of a core or node share. */
+#include "core/perf/state.h"
 
 /* CPUs come online one at a time, so no other is looking for its domain. */
 static struct xpmu_domain *find_domain(struct xpmu *xpmu, u32 id, struct xpmu_domain *room)
@@ -71,9 +71,45 @@ void __xpmu_share_lock(struct xpmu_cpu *cpu)
 	xpmu_schedule_set_fixed(&cpu->sched, &share->others);
 }
 
-void __xpmu_share_unlock(struct xpmu_cpu *cpu)
+static void add_use(struct xpmu_counter_use *use, const struct xpmu_cpu *cpu,
+		    const struct xpmu_constraint *event)
 {
+	u32 counters = xpmu_footprint(event->chosen, BIT(event->counter));
+
+	use->used |= counters;
+	if (event->chosen->claims.held & cpu->caps->isolation)
+		use->isolated |= counters;
+}
+
+/* perf rotates a CPU's groups and a task's groups apart, and always tries the CPU's first. */
+static bool rotate_together(const struct perf_event *leader, const struct perf_event *other)
+{
+	return leader != other &&
+	       !((leader->attach_state ^ other->attach_state) & PERF_ATTACH_TASK);
+}
+
+struct xpmu_counter_use xpmu_flexible_use(const struct xpmu_cpu *cpu,
+					  const struct perf_event *leader)
+{
+	struct xpmu_counter_use use = {};
+
+	for (unsigned long todo = xpmu_schedule_used(&cpu->sched); todo;) {
+		const struct xpmu_constraint *event = cpu->sched.event[xpmu_pop_bit(&todo)];
+		const struct perf_event *its_leader = to_perf_event(event)->group_leader;
+
+		if (!its_leader->attr.pinned && (!leader || rotate_together(leader, its_leader)))
+			add_use(&use, cpu, event);
+	}
+	return use;
+}
+
+/* This adds to share->counters. */
+static void publish_and_unlock(struct xpmu_cpu *cpu)
+{
+	unsigned long isolation = cpu->caps->isolation;
 	struct xpmu_share *share = &cpu->share;
+	unsigned long resources = share->resources & ~isolation;
+	bool isolating = xpmu_isolates(share);
 
 	lockdep_assert_held(&share->domain->lock);
 
@@ -82,11 +118,38 @@ void __xpmu_share_unlock(struct xpmu_cpu *cpu)
 		const struct xpmu_constraint *event = cpu->sched.event[xpmu_pop_bit(&todo)];
 		const struct xpmu_claims *claims = &event->chosen->claims;
 
-		if (claims->held & share->resources)
-			merge_claims(&share->own, cpu->sched.resources, claims, share->resources);
+		if (claims->held & resources)
+			merge_claims(&share->own, cpu->sched.resources, claims, resources);
+		if (isolating)
+			add_use(&share->counters, cpu, event);
 	}
+	if (isolating && share->counters.used)
+		xpmu_claim_new(&share->own, __ffs(isolation),
+			       xpmu_isolation_value(share->counters.used,
+						    share->counters.isolated));
 
 	share->locked = false;
 	__acquire(&share->domain->lock);
 	raw_spin_unlock(&share->domain->lock);
+}
+
+/*
+ * To change a CPU's events, perf takes them all off and adds them again, one group at a time. The
+ * counters stay published meanwhile, or a pinned group could find that its own have been taken.
+ */
+void __xpmu_share_unlock(struct xpmu_cpu *cpu)
+{
+	cpu->share.keeps_counters = true;
+	publish_and_unlock(cpu);
+}
+
+void xpmu_share_release(struct xpmu_cpu *cpu)
+{
+	struct xpmu_share *share = &cpu->share;
+
+	share->keeps_counters = false;
+	share->published_free = cpu->sched.free;
+	share->counters = (struct xpmu_counter_use){};
+	share->flexible = xpmu_isolates(share) ? xpmu_flexible_use(cpu, NULL) : share->counters;
+	publish_and_unlock(cpu);
 }
