@@ -226,6 +226,9 @@ add_staged_to_ours() {
 install_xpmu() {
 	version=$(makefile_value VERSION).$(makefile_value PATCHLEVEL)
 	[ "$version" = 6.12 ] || die "$kdir is Linux $version; xpmu needs 6.12"
+	# Before that, perf does not tell a driver of every context switch, or of the task.
+	sublevel=$(makefile_value SUBLEVEL)
+	[ "$sublevel" -ge 112 ] || die "$kdir is Linux 6.12.$sublevel; xpmu needs 6.12.112 or later"
 
 	read_records
 	copy_hooked_files "$top/patches"

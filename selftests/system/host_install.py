@@ -102,6 +102,10 @@ class InstallKernel(TreeTest):
         self.edit("Makefile", "PATCHLEVEL = 12", "PATCHLEVEL = 6")
         self.assert_refused("is Linux 6.6; xpmu needs 6.12")
 
+    def test_early_point_release_is_refused(self):
+        self.edit("Makefile", "SUBLEVEL = ", "SUBLEVEL = 111\nWAS = ")
+        self.assert_refused("is Linux 6.12.111; xpmu needs 6.12.112 or later")
+
     def test_hook_that_does_not_apply_changes_nothing(self):
         self.edit("include/linux/cpuhotplug.h", "PERF_RISCV_STARTING", "SOMETHING_ELSE")
         self.assert_refused("0002-cpu-hotplug-Add-a-starting-state-for-xpmu.patch does not apply")

@@ -32,7 +32,8 @@ def hook(line, *files):
                    f"@@ -1,2 +1,3 @@\n top\n+{line}\n bottom\n" for file in files)
 
 
-LINUX = {"Makefile": "VERSION = 6\nPATCHLEVEL = 12\n", "drivers/perf/Makefile": "top\nbottom\n",
+LINUX = {"Makefile": "VERSION = 6\nPATCHLEVEL = 12\nSUBLEVEL = 112\n",
+         "drivers/perf/Makefile": "top\nbottom\n",
          "arch/one.c": "top\nbottom\n", "arch/two.c": "top\nbottom\n",
          "tools/testing/selftests/Makefile": ""}
 OLD = {"core/kept.c": "old", "core/dropped.c": "old", "selftests/in-tree/run": "old",
