@@ -27,6 +27,8 @@
 #define ROTATION_NS	1000000L
 #define PERIOD		10007
 #define MOST_EVENTS	100
+/* The fields that perf record asks for */
+#define RECORDED	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD)
 
 struct group {
 	uint64_t code[MAX_GROUP];
@@ -224,22 +226,68 @@ static void measure_queue(const char *name, const struct group *pair, int nr)
 	measure_rotation(name, singles, nr);
 }
 
-/* With the fields that perf record asks for. */
-static void measure_sample(const char *name, unsigned int precision)
+static void measure_sample(const char *name, const struct perf_event_attr *attr)
 {
-	int fd = event_open(CYCLES(OFF, .sample_period = PERIOD, .precise_ip = precision,
-				   .sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID |
-						  PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD), NO_GROUP);
+	int fd = event_open(attr, NO_GROUP);
 
 	MUST(fd >= 0);
 	ring_map(fd);
-	event_enable(fd);
 	spin(UINT64_C(20) * PERIOD);
 	begin_window();
 	spin(UINT64_C(2) * LAPS * PERIOD);
 	end_window(name, 0);
 	event_disable(fd);
 	close(fd);
+}
+
+/* A window has at least two interrupts, each for hundreds of samples. */
+static void measure_gathered(const char *name, uint64_t fields)
+{
+	const uint64_t branches = 1009, samples = 700;
+	int fd = event_open(GENERIC(PERF_COUNT_HW_BRANCH_INSTRUCTIONS, OFF, .precise_ip = 2,
+				    .sample_period = branches, .sample_type = fields), NO_GROUP);
+
+	MUST(fd >= 0);
+	ring_map(fd);
+	event_enable(fd);
+	begin_window();
+	spin(2 * branches * samples);
+	end_window(name, 0);
+	event_disable(fd);
+	close(fd);
+}
+
+static void measure_switch_with(const char *name, const struct perf_event_attr *attr)
+{
+	int fd = event_open(attr, NO_GROUP);
+
+	MUST(fd >= 0);
+	measure(name, do_switch);
+	close(fd);
+}
+
+/* What Intel has from Haswell on. Only from Skylake on does a PEBS record have the time. */
+static void measure_intel(bool is_haswell)
+{
+	const uint64_t stack = PERF_SAMPLE_BRANCH_USER | PERF_SAMPLE_BRANCH_CALL_STACK |
+			       PERF_SAMPLE_BRANCH_NO_FLAGS | PERF_SAMPLE_BRANCH_NO_CYCLES;
+	struct perf_event_attr *with_stack =
+		CYCLES(.sample_period = PERIOD, .branch_sample_type = stack,
+		       .sample_type = RECORDED | PERF_SAMPLE_BRANCH_STACK);
+
+	if (is_haswell) {
+		measure_gathered("haswell/gathered", RECORDED & ~(uint64_t)PERF_SAMPLE_TIME);
+		measure_switch_with("haswell/switch", RAW(0x81d0));
+		return;
+	}
+
+	measure_gathered("skylake/gathered", RECORDED);
+	measure_switch_with("skylake/gathering-switch",
+			    CYCLES(.sample_period = 1000 * MILLION, .precise_ip = 2,
+				   .sample_type = RECORDED));
+	measure_sample("skylake/sample", with_stack);
+	with_stack->sample_period = 1000 * MILLION;
+	measure_switch_with("skylake/switch", with_stack);
 }
 
 static bool parse_group(struct group *group, const char *text)
@@ -255,15 +303,42 @@ static bool parse_group(struct group *group, const char *text)
 	return !*end;
 }
 
+static void measure_all(struct group *pair, bool precise)
+{
+	struct group one = { .code = { pair->code[0] }, .nr = 1 };
+	struct perf_event_attr *sampled = CYCLES(.sample_period = PERIOD, .sample_type = RECORDED);
+
+	measure_group("one", &one);
+	measure_group("full", pair);
+	measure_exchange(&pair[0], &pair[1]);
+	measure_rotation("full/rotate", pair, 2);
+	measure_queue("10/rotate", pair, KINDS);
+	measure_queue("100/rotate", pair, MOST_EVENTS);
+	measure_sample("sample", sampled);
+	sampled->precise_ip = 2;
+	if (precise)
+		measure_sample("sample:pp", sampled);
+}
+
+static void measure_without_events(void)
+{
+	measure("none/switch", do_switch);
+	measure("none/idle", do_idle);
+	for (int i = 0; i < TICKS; i++)
+		measure_tick();
+}
+
 int main(int argc, char **argv)
 {
 	bool precise = argc == 4 && !strcmp(argv[3], "precise");
-	struct group pair[2] = {}, one;
+	bool intel = argc == 2 && (!strcmp(argv[1], "haswell") || !strcmp(argv[1], "skylake"));
+	struct group pair[2] = {};
 	struct partner bystander;
 
-	if (argc != 3 + precise || !parse_group(&pair[0], argv[1]) ||
-	    !parse_group(&pair[1], argv[2]) || pair[0].nr != pair[1].nr) {
+	if (!intel && (argc != 3 + precise || !parse_group(&pair[0], argv[1]) ||
+		       !parse_group(&pair[1], argv[2]) || pair[0].nr != pair[1].nr)) {
 		fprintf(stderr, "usage: pmubench CODE,... CODE,... [precise]\n"
+			"       pmubench haswell|skylake\n"
 			"Each list of raw codes is a group that takes every counter.\n");
 		return 2;
 	}
@@ -280,24 +355,16 @@ int main(int argc, char **argv)
 	bystander = partner_start(NULL);
 
 	measure("nothing", do_nothing);
-	measure("none/switch", do_switch);
-	measure("none/idle", do_idle);
-	for (int i = 0; i < TICKS; i++)
-		measure_tick();
+	if (!intel)
+		measure_without_events();
 
 	/* A sleeping task's event keeps out what is done only for a system's first. */
 	MUST(event_open_at(CYCLES(), bystander.pid, -1, NO_GROUP) >= 0);
 
-	one = (struct group){ .code = { pair->code[0] }, .nr = 1 };
-	measure_group("one", &one);
-	measure_group("full", pair);
-	measure_exchange(&pair[0], &pair[1]);
-	measure_rotation("full/rotate", pair, 2);
-	measure_queue("10/rotate", pair, KINDS);
-	measure_queue("100/rotate", pair, MOST_EVENTS);
-	measure_sample("sample", 0);
-	if (precise)
-		measure_sample("sample:pp", 2);
+	if (intel)
+		measure_intel(!strcmp(argv[1], "haswell"));
+	else
+		measure_all(pair, precise);
 
 	partner_stop(&bystander);
 	partner_stop(&partner);

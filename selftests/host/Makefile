@@ -25,7 +25,7 @@ MACHINE := $(wildcard machine/*.c)
 EMPTY_HEADERS := $(addprefix $(OUTPUT)/include/,asm/irq_regs.h $(addprefix linux/,cpu_pm.h \
 		   cpumask.h hash.h hrtimer.h irq_work.h list.h math64.h notifier.h percpu.h \
 		   prandom.h random.h sched/clock.h sched/task_stack.h siphash.h slab.h \
-		   smp.h spinlock.h))
+		   smp.h spinlock.h workqueue.h))
 MACHINE_FLAGS := -include machine/kernel.h -I$(OUTPUT)/include -Wno-unused-parameter \
 		 -Wno-sign-compare
 MACHINE_OBJECTS := $(call objects_of,$(STATE_MACHINE) $(SOLVER_CACHE) $(MACHINE))

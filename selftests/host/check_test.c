@@ -169,6 +169,16 @@ TEST_F(copy, senseless_rules)
 		      "t: rule 5: GROUP can never meet a claim of 0");
 }
 
+TEST_F(copy, senseless_isolation)
+{
+	SET(self->table.resources, { "LEAK", XPMU_ISOLATION, .shared = true, .counters = 6 },
+	    { "UNSHARED", XPMU_ISOLATION, .counters = 6 });
+	SET(self->table.rules, XPMU_CLAIMS(1, 0xff, 0, 2));
+	EXPECT_FAULTS("t: resource 1 is isolation, but lacks .shared or .counters\n"
+		      "t: more than one resource is isolation\n"
+		      "t: rule 0: a claim on LEAK is 1");
+}
+
 TEST_F(copy, more_claims_than_an_option_holds)
 {
 	static struct xpmu_resource resources[XPMU_MAX_CLAIMS + 1];

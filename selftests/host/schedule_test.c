@@ -110,9 +110,10 @@ static bool add_group(u32 group)
 	xpmu_schedule_begin_group(&sched);
 	for (u32 todo = group; todo;) {
 		unsigned int p = xpmu_pop_bit(&todo);
+		struct xpmu_constraint *event = &posed.mapping[p].constraint;
 
-		if (!xpmu_schedule_reuse(&sched, &posed.mapping[p].constraint) &&
-		    xpmu_schedule_add(&sched, &posed.mapping[p].constraint) == XPMU_NO_ROOM)
+		if ((posed.caps.isolation || !xpmu_schedule_reuse(&sched, event)) &&
+		    xpmu_schedule_add(&sched, event) == XPMU_NO_ROOM)
 			break;
 		added |= BIT(p);
 	}
@@ -148,8 +149,10 @@ TEST(group_goes_on_exactly_when_it_fits)
 		bool fits;
 		u32 group;
 
-		if (move % MOVES == 0)
-			start(move / MOVES, false);
+		if (move % MOVES == 0) {
+			start(move / MOVES, move / MOVES % 2);
+			xpmu_schedule_set_fixed(&sched, &posed.fixed);
+		}
 		if (!random_below(3))
 			take_out(random_subset(layout_now().pieces));
 

@@ -191,7 +191,7 @@ static bool is_one_counter_short(void)
 
 TEST_F(random_tables, conflicts_are_minimal)
 {
-	int by_kind[XPMU_SERVICE + 1] = {}, by_counters = 0;
+	int by_kind[XPMU_ISOLATION + 1] = {}, by_counters = 0;
 
 	for (; self->seed < PUZZLES; self->seed++) {
 		u32 services, set, rules, blamed;
@@ -221,15 +221,15 @@ TEST_F(random_tables, conflicts_are_minimal)
 			ASSERT_TRUE(is_one_counter_short());
 			by_counters++;
 		}
-		for (int kind = 0; kind <= XPMU_SERVICE; kind++)
+		for (int kind = 0; kind <= XPMU_ISOLATION; kind++)
 			by_kind[kind] += !!(blamed & resources_of_kind(kind));
 	}
 
-	TH_LOG("blamed: counters %d, fields %d, pools %d, choices %d, services %d", by_counters,
-	       by_kind[XPMU_FIELD], by_kind[XPMU_POOL], by_kind[XPMU_CHOICE],
-	       by_kind[XPMU_SERVICE]);
+	TH_LOG("blamed: counters %d, fields %d, pools %d, choices %d, services %d, isolation %d",
+	       by_counters, by_kind[XPMU_FIELD], by_kind[XPMU_POOL], by_kind[XPMU_CHOICE],
+	       by_kind[XPMU_SERVICE], by_kind[XPMU_ISOLATION]);
 	EXPECT_GT(by_counters, 1000);
-	for (int kind = 0; kind <= XPMU_SERVICE; kind++)
+	for (int kind = 0; kind <= XPMU_ISOLATION; kind++)
 		EXPECT_GT(by_kind[kind], 1000);
 }
 

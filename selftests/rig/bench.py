@@ -14,7 +14,7 @@ def _write_profile(target: Target, rows: Rows) -> None:
     lines = []
     for row in rows.values():
         costs = row.xpmu, row.stock, row.null
-        lines += [row.operation.title, f"{'xpmu':>8}{'stock':>8}{'null':>8}"]
+        lines += [f"{row.cpu}, {row.operation.title}", f"{'xpmu':>8}{'stock':>8}{'null':>8}"]
         counts = {name: [round(cost.profile.get(name, 0)) for cost in costs]
                   for cost in costs for name in cost.profile}
         for name, three in sorted(counts.items(), key=lambda item: item[1][1] - item[1][0]):

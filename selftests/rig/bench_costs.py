@@ -105,13 +105,21 @@ def _episodes(name: str, window: Episode, symbols: tracer.Symbols) -> list[Episo
         return [call for call in _calls(window, symbols, "hrtimer_interrupt")
                 if _enters(call, symbols.extent("sched_tick"))]
 
-    found = _interrupts(window, symbols, "perf_event_overflow") if name.startswith("sample") \
-        else _laps(window, symbols)
+    found = _interrupts(window, symbols, "perf_output_sample") \
+        if "sample" in name or name.endswith("gathered") else _laps(window, symbols)
     timers = [symbols.extent("sched_tick"), symbols.extent("perf_mux_hrtimer_handler")]
     return [episode for episode in found if not any(_enters(episode, timer) for timer in timers)]
 
 
-def _cost(episodes: list[Episode], trace: tracer.Trace, subject: Subject, clocked: int) -> Cost:
+def _occurrences(name: str, episodes: list[Episode], symbols: tracer.Symbols) -> int:
+    """Gathered samples share their episode, the interrupt."""
+    if name.endswith("gathered"):
+        return sum(episode.count(symbols.address("perf_output_sample")) for episode in episodes)
+    return len(episodes)
+
+
+def _cost(episodes: list[Episode], nr: int, trace: tracer.Trace, subject: Subject,
+          clocked: int) -> Cost:
     kinds: Counter[str] = Counter()
     profile: Counter[str] = Counter()
     for address, times in Counter(address for episode in episodes for address in episode).items():
@@ -119,7 +127,6 @@ def _cost(episodes: list[Episode], trace: tracer.Trace, subject: Subject, clocke
         if address in trace.opcodes:
             kinds[subject.kind_of(trace.opcodes[address])] += times
 
-    nr = len(episodes)
     return Cost(profile.total() / nr, kinds[ACCESS] / nr, kinds[BARRIER] / nr,
                 {function: times / nr for function, times in profile.items()}, clocked or None)
 
@@ -133,10 +140,9 @@ def _without_marks(cost: Cost, nothing: Cost) -> Cost:
                 cost.clocked - nothing.clocked)
 
 
-def measure(subject: Subject, driver: str) -> Costs:
-    command = " ".join(["pmubench", *subject.groups, *(["precise"] if subject.precise else [])])
-    output, result, trace = tracer.record(Guest(subject.target, subject.target.default_cpu,
-                                                command=command, driver=driver))
+def _measure(subject: Subject, guest: Guest) -> Costs:
+    driver = guest.driver
+    output, result, trace = tracer.record(guest)
     windows = WINDOW.findall(output)
     if result.fault or result.status or len(windows) != len(trace.windows):
         raise RigError(f"pmubench failed on {subject.target.name} under {driver}, after "
@@ -153,11 +159,26 @@ def measure(subject: Subject, driver: str) -> Costs:
         # The kernel's chores fall on one of these or another, whatever the driver.
         if name.startswith("none/") or name.endswith("/open"):
             episodes = [min(episodes, key=len)]
-        cost = _cost(episodes, trace, subject, int(clocked))
+        cost = _cost(episodes, _occurrences(name, episodes, trace.symbols), trace, subject,
+                     int(clocked))
         operations[name] = min(cost, operations.get(name, cost), key=lambda c: c.instructions)
 
     nothing = operations.pop("nothing")
     return {name: _without_marks(cost, nothing) for name, cost in operations.items()}
+
+
+def measure(subject: Subject, driver: str) -> Costs:
+    target = subject.target
+    command = " ".join(["pmubench", *subject.groups, *(["precise"] if subject.precise else [])])
+    costs = _measure(subject, Guest(target, target.default_cpu, command=command, driver=driver))
+    if target is not X86_64 or driver == "null":
+        return costs
+
+    # Both drivers guard against the other thread though it is offline, which keeps it untraced.
+    haswell = Guest(target, "haswell", driver=driver, smp=2, hyperthreads=True,
+                    command="echo off >/sys/devices/system/cpu/smt/control; pmubench haswell")
+    skylake = Guest(target, "skylake", driver=driver, command="pmubench skylake")
+    return costs | _measure(subject, haswell) | _measure(subject, skylake)
 
 
 def measure_refills(driver: str) -> Costs:

@@ -22,6 +22,8 @@ class Operation:
     by_total: bool = False
     slack: int = 0
     register_limits: Limits = None
+    # Where it is measured, if not on the target's first CPU
+    cpu: str = ""
 
 
 def _full(title: str) -> Operation:
@@ -30,6 +32,10 @@ def _full(title: str) -> Operation:
 
 def _unused(title: str) -> Operation:
     return Operation(f"no event: {title}", (1.0, 1.0), by_total=True)
+
+
+def _on(cpu: str, title: str, limit: float) -> Operation:
+    return Operation(title, (limit, limit), by_total=True, cpu=cpu)
 
 
 # By the names that the guest prints
@@ -51,6 +57,12 @@ OPERATIONS = {
     "none/switch": _unused("switch out and in"),
     "none/tick": _unused("tick"),
     "none/idle": _unused("idle and wake"),
+    "haswell/gathered": _on("haswell", "one gathered `:pp` sample", 0.9),
+    "haswell/switch": _on("haswell", "a leaking event: switch out and in", 1.0),
+    "skylake/gathered": _on("skylake", "one gathered `:pp` sample", 0.9),
+    "skylake/gathering-switch": _on("skylake", "a gathering event: switch out and in", 1.0),
+    "skylake/sample": _on("skylake", "one sample with a call stack", 1.0),
+    "skylake/switch": _on("skylake", "a call stack: switch out and in", 1.0),
     "none/data-refill": _unused("data TLB refill"),
     "none/code-refill": _unused("instruction TLB refill"),
 }
@@ -59,7 +71,7 @@ NOTHING = Cost(0, 0, 0, {}, None)
 
 @dataclass(frozen=True)
 class Row:
-    """One operation on one CPU. Samples and refills have no floor: their `null` is NOTHING."""
+    """One operation on one CPU. If the null PMU cannot do it, its `null` is NOTHING."""
     target: Target
     operation: Operation
     xpmu: Cost
@@ -68,7 +80,7 @@ class Row:
 
     @property
     def cpu(self) -> str:
-        return self.target.default_cpu
+        return self.operation.cpu or self.target.default_cpu
 
     def share(self, cost: Cost) -> float:
         return cost.instructions - self.null.instructions

@@ -35,7 +35,8 @@ def against_baseline(rows: dict[str, Row], baseline: dict[str, Row]) -> list[Out
                       ", ".join(rows.keys() ^ baseline.keys()))]
     for name in filter(baseline.__contains__, rows):
         worse = regressions(rows[name], baseline[name])
-        outcomes.append(judge(rows[name].operation.title, not worse, "\n".join(worse)))
+        outcomes.append(judge(f"{rows[name].cpu}, {rows[name].operation.title}", not worse,
+                              "\n".join(worse)))
     return outcomes
 
 

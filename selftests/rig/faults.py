@@ -18,6 +18,8 @@ BUILD_KERNEL = ("import sys; from rig import kernel, targets; "
 HOME = TOP / "build/faults"
 # A fault may hang its test.
 SECONDS = 180
+# Words that may stand among the properties: how many CPUs, and whether they are threads
+SHAPES = {"two-cpus": (2, False), "two-threads": (2, True)}
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,13 @@ def _in_a_guest(tree: Path, command: str, on: str) -> list[Outcome]:
     """The kernel is that of `tree`; the programs are this checkout's."""
     name, _, machine = on.partition("/")
     cpu, *properties = machine.split(",")
+    shapes = [SHAPES[word] for word in properties if word in SHAPES]
+    smp, hyperthreads = shapes[0] if shapes else (1, False)
     images = run([sys.executable, "-B", "-c", BUILD_KERNEL, name], cwd=tree / "selftests")
     output, result = capture(Guest(targets.find(name), cpu, command=command, timeout=SECONDS,
-                                   cpu_properties=tuple(properties),
+                                   cpu_properties=tuple(word for word in properties
+                                                        if word not in SHAPES),
+                                   smp=smp, hyperthreads=hyperthreads,
                                    images=Path(images.splitlines()[-1])))
     return from_tap(command.split()[0], output, result.status) + \
         [judge("kernel is healthy", not result.fault)]

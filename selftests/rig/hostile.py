@@ -16,6 +16,8 @@ STRESSED = [
     Guest(PPC64LE, "power9", smp=2),
     Guest(X86_64, "westmere", smp=2, parallel=True),
     Guest(X86_64, "westmere", smp=4, hyperthreads=True),
+    Guest(X86_64, "haswell", smp=2, hyperthreads=True, parallel=True),
+    Guest(X86_64, "skylake", smp=2),
 ]
 OPERATIONS = os.environ.get("XPMU_OPERATIONS") or "6000"
 

@@ -173,7 +173,7 @@ X86_64 = Target(
         "amd-10h": _pc("Opteron_G3", "amd-10h"),
         # QEMU 7.2 lets no CPU without XSAVEOPT turn XSAVE on.
         "amd-15h": _pc("Opteron_G4,xsaveopt=on", "amd-15h"),
-        "amd-zen": _pc("EPYC", "zen"),
+        "amd-zen": _pc("EPYC,svm=on,npt=on", "zen"),
     },
     qemu_options=("-nodefaults",),
 )

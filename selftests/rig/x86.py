@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 """Which x86 guests run which test programs."""
 from dataclasses import replace
+from typing import Any
 
 from .guest import Guest
 from .kselftests import MEDDLING_WITHOUT_FLAGS, Runs
@@ -8,11 +9,11 @@ from .targets import X86_64
 
 # The slow programs run where the hardware that they test differs from Westmere's.
 PROGRAMS = {
-    "westmere": ["precise_test", "precise_memory_test", "branch_test"],
+    "westmere": ["precise_test", "precise_memory_test", "branch_test", "snapshot_test"],
     "nehalem": ["precise_memory_test"],
     "sandybridge": ["precise_memory_test"],
     "haswell": ["precise_test", "precise_memory_test", "branch_test"],
-    "skylake": ["precise_test", "precise_memory_test", "branch_test"],
+    "skylake": ["precise_test", "precise_memory_test", "branch_test", "snapshot_test"],
     "core2": ["precise_test", "branch_test"],
     "bonnell": ["precise_test"],
     "amd-15h": ["amd_test -t amd_15h_overlapping_masks_fit"],
@@ -32,7 +33,7 @@ SHARING = {
     "westmere": ["westmere_threads_share_the_offcore_msrs",
                  "westmere_threads_share_the_latency_threshold_across_hotplug"],
     "haswell": ["haswell_threads_have_their_own_offcore_msrs",
-                "haswell_refuses_corrupting_events_while_smt_is_on"],
+                "haswell_names_the_other_threads_pinned_events"],
     "amd-10h": ["amd_10h_cores_share_four_northbridge_counters"],
 }
 
@@ -51,7 +52,35 @@ FAULTS = [
     ("skylake", "lbr-faults", "pmu-lbr=fault", ["no_lbr_test"]),
     ("westmere", "late-nmi", LATE_NMI, ["late_nmi_test", "late_pebs_test"]),
     ("amd-15h", "late-nmi", LATE_NMI, ["late_nmi_test"]),
+    ("skylake", "late-nmi", LATE_NMI, ["full_buffer_test"]),
+    ("core2", "late-nmi", LATE_NMI, ["full_buffer_test"]),
+    ("skylake", "tsx-has-pmc3", "pmu-tsx-force-abort=on", ["tsx_test"]),
 ]
+
+# Linux loads no microcode under a hypervisor.
+OLD_MICROCODE = ("ucode-rev=0x100000000", "hypervisor=off")
+
+
+def _features(guest: Guest) -> Runs:
+    """By CPU and variant, the runs that need two CPUs or a boot of their own."""
+    def on(cpu: str, **changes: Any) -> Guest:
+        return replace(guest, cpu=cpu, **changes)
+
+    found = {
+        "haswell/nosmt": (on("haswell", smp=2, hyperthreads=True, append="nosmt"),
+                          ["leak_test -v never_on"]),
+        "sandybridge/microcode": (on("sandybridge", smp=2, cpu_properties=OLD_MICROCODE),
+                                  ["microcode_test"]),
+        "amd-zen/kvm": (on("amd-zen", append="kvm.enable_virt_at_load=0"), ["kvm_test"]),
+    }
+    for cpu in "haswell", "skylake":
+        found[f"{cpu}/gathering"] = on(cpu, smp=2), ["gather_test"]
+        found[f"{cpu}/call-stacks"] = on(cpu, smp=2), ["call_stack_test"]
+    for cpu in "sandybridge", "haswell":
+        found[f"{cpu}/leaks"] = on(cpu, smp=2, hyperthreads=True), ["leak_test -V never_on"]
+    for cpu in "westmere", "skylake", "amd-zen":
+        found[f"{cpu}/suspend"] = on(cpu, smp=2), ["suspend_test"]
+    return found
 
 
 def runs(driver: str, any_arch: list[str]) -> Runs:
@@ -68,6 +97,7 @@ def runs(driver: str, any_arch: list[str]) -> Runs:
     for cpu, fault, switch, programs in FAULTS:
         found[name(cpu, fault)] = replace(default, cpu=cpu, cpu_properties=(switch,)), programs
 
+    found |= {name(*where.split("/")): run for where, run in _features(default).items()}
     found[name(default.cpu, "smp")] = replace(default, smp=2), ["smp_test"]
     found[name(default.cpu, "hyperthreads")] = (replace(default, smp=4, hyperthreads=True),
                                                 ["msr_test", "x86_test"])

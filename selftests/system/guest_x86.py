@@ -3,6 +3,7 @@
 import re
 import tempfile
 import unittest
+from collections import Counter
 from pathlib import Path
 
 from rig.guest import Guest, capture
@@ -20,7 +21,6 @@ SYSFS = "/sys/bus/event_source/devices/cpu"
 # Where docs/x86.md says that xpmu differs.
 DIFFERENT = "|".join([
     r"branches 0x(80|100|200)$",  # TSX filters on a CPU without it: stock records nothing
-    r"branches 0x800$",  # LBR call stacks
     r"^(nehalem|westmere) .* branches 0x2000$",  # direct calls: stock records nothing
     r"exclude 110000",  # every privilege level excluded
     r"^core2 .*/format/any$",  # stock lists this bit, which Core 2 reserves
@@ -73,6 +73,46 @@ class Westmere(Batch):
         self.assertGreater(self.said.count("IP:0x"), 200)
         self.assertEqual(re.findall(r"(?:^\s*|/0x| 0x|[IS]P:0x)(ffff[0-9a-f]{12})\b", self.said,
                                     re.M), [])
+
+
+class HaswellThreads(Batch):
+    """With SMT on, as these machines mostly have it."""
+    target = X86_64
+    cpu = "haswell"
+    options = {"smp": 2, "hyperthreads": True}
+    prelude = UNTHROTTLED
+
+    def test_loads_are_counted_on_both_threads_and_leak_nowhere(self):
+        """taskset 1 perf stat -a -A -x, -e L1-dcache-loads:u,r8c4:u -- \\
+               taskset 1 sh -c 'ls -R /sys/bus /sys/devices/system >/dev/null' 2>&1"""
+        rows = [line.split(",") for line in self.said.splitlines()]
+        counts = {(row[0], row[3]): int(row[1]) for row in rows}
+        self.assertGreater(counts["CPU0", "L1-dcache-loads"], 100000)
+        self.assertEqual([count < 10000 for (cpu, _), count in counts.items() if cpu == "CPU1"],
+                         [True] * 2, self.said)
+
+    def test_perf_mem(self):
+        """perf mem record --ldlat 3 -a -c 1009 -- sh -c 'for i in 1 2 3 4; do
+               ls -R /sys/devices/system >/dev/null & ls -R /sys/bus >/dev/null; wait; done'
+           perf script -F cpu,addr,data_src"""
+        self.assert_loads_and_stores()
+
+    def test_perf_c2c(self):
+        """perf c2c record --ldlat 3 -a -c 1009 -- sh -c 'for i in 1 2 3 4; do
+               ls -R /sys/devices/system >/dev/null & ls -R /sys/bus >/dev/null; wait; done'
+           perf script -F cpu,addr,data_src"""
+        self.assert_loads_and_stores()
+
+    def assert_loads_and_stores(self):
+        found = Counter(re.findall(r"^\[00(\d)\] +[1-9a-f]\w+ +\w+ \|OP (LOAD|STORE)", self.said,
+                                   re.M))
+        self.assertEqual({kind for kind, nr in found.items() if nr > 50},
+                         {(cpu, op) for cpu in "01" for op in ("LOAD", "STORE")}, found)
+
+
+@in_tier(Tier.ALL)
+class HaswellThreadsUnderStock(HaswellThreads):
+    options = HaswellThreads.options | {"driver": "stock"}
 
 
 class Boot(unittest.TestCase):
@@ -177,6 +217,26 @@ class Boot(unittest.TestCase):
                                     ["rewind_test"])
             self.assertEqual([f"{outcome.name}\n{outcome.detail}" for outcome in outcomes
                               if outcome.verdict is not Verdict.PASSED], [], cpu)
+
+    def call_chains(self, cpu, driver):
+        """Of two programs at once on two CPUs, which a shell has forked, and a third moves."""
+        output, _ = self.shell(
+            UNTHROTTLED + "perf record -q --call-graph lbr -e instructions:u -c 2000003 -- sh -c "
+            "'workload & workload & for i in 1 2 1 2 1; do usleep 30000; taskset -p $i $!; done; "
+            "wait' >/dev/null; perf script --comms workload -F ip,sym", cpu, driver=driver, smp=2)
+        chains = [re.findall(r"^\s+\w+ (\S+)$", sample, re.M) for sample in output.split("\n\n")]
+        return Counter(tuple(chain) for chain in chains if chain and "quarter" in chain[0])
+
+    @in_tier(Tier.CI)
+    def test_lbr_call_graphs_are_the_stock_drivers(self):
+        for cpu in "haswell", "skylake":
+            ours, stocks = (self.call_chains(cpu, driver) for driver in ("xpmu", "stock"))
+            self.assertEqual(ours.keys(), stocks.keys())
+            self.assertEqual({chain[:3] for chain in ours},
+                             {(leaf, "main", "__libc_start_call_main")
+                              for leaf in ("three_quarters", "one_quarter")})
+            for chain, samples in stocks.items():
+                self.assertAlmostEqual(ours[chain], samples, delta=20)
 
     def describe(self, cpu, driver, events):
         with tempfile.TemporaryDirectory() as work:

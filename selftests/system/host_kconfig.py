@@ -70,6 +70,10 @@ class Kconfig(unittest.TestCase):
                                  self.configure("x86", "allnoconfig", "64BIT", "XPMU", "XPMU_X86",
                                                 *sleep))
 
+    def test_x86_needs_no_option_but_xpmu(self):
+        self.assertLessEqual({"XPMU_X86", "XPMU_X86_INTEL", "XPMU_X86_AMD"},
+                             self.configure("x86", "alldefconfig", "64BIT", "XPMU"))
+
     def test_only_the_selftests_force_power_notices_on_arm(self):
         arm = ["MMU", "ARCH_MULTIPLATFORM", "ARCH_MULTI_V7", "PERF_EVENTS", "XPMU"]
         self.assertNotIn("CPU_PM", self.configure("arm", "allnoconfig", *arm))

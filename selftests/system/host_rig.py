@@ -124,7 +124,7 @@ class ExpectedFailures(unittest.TestCase):
 class Inputs(unittest.TestCase):
     def test_kernel_is_keyed_by_its_own_architectures_sources(self):
         for file, targets in [("core/perf/sched.c", {ARMV7, PPC64LE, X86_64}),
-                              ("arch-x86/intel/perf/pebs.c", {X86_64}),
+                              ("arch-x86/intel/perf/lbr.c", {X86_64}),
                               ("events/arm/cortex-a7.c", {ARMV7})]:
             self.assertEqual({target for target in (ARMV7, PPC64LE, X86_64)
                               if TOP / file in kernel.sources_of(target)}, targets)

@@ -74,7 +74,7 @@ static void choose_event(struct perf_event_attr *attr)
 		/* Some with constraints on x86 and POWER */
 		attr->config = one_in(2) ? below(256) :
 			       ONE_OF(0xff, 0xc4, 0x1b7, 0x1bb, 0x100b, 0x300, 0x46080, 0x26080,
-				      0x200f2, 0x500fa, 0x600f4, 0x401e0);
+				      0x200f2, 0x500fa, 0x600f4, 0x401e0, 0x81d0, 0x82d0);
 		if (attr->config == 0x1b7 || attr->config == 0x1bb || attr->config == 0x100b)
 			attr->config1 = ONE_OF(0x101, 0x102, 0x201);
 		break;
@@ -89,7 +89,8 @@ static void choose_sampling(struct perf_event_attr *attr)
 	attr->sample_period = attr->freq ? 1 + below(500) : any_period();
 	attr->precise_ip = one_in(4) ? below(4) : 0;
 	attr->sample_regs_intr = 1;
-	attr->branch_sample_type = ONE_OF(PERF_SAMPLE_BRANCH_ANY, PERF_SAMPLE_BRANCH_ANY_CALL);
+	attr->branch_sample_type = ONE_OF(PERF_SAMPLE_BRANCH_ANY, PERF_SAMPLE_BRANCH_ANY_CALL,
+					  PERF_SAMPLE_BRANCH_CALL_STACK);
 
 	for (unsigned int i = below(4); i--;)
 		attr->sample_type |= ONE_OF(PERF_SAMPLE_IP, PERF_SAMPLE_TID, PERF_SAMPLE_ADDR,

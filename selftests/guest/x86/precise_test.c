@@ -11,8 +11,9 @@
 static void expect_all_right(struct __test_metadata *_metadata, struct score score, int at_least)
 {
 	EXPECT_GE(score.samples, at_least);
-	EXPECT_EQ(score.wrong, 0);
-	EXPECT_EQ(score.right + score.doubted + score.at_syscall, score.samples);
+	EXPECT_TRUE(!score.wrong && score.right + score.doubted + score.at_syscall == score.samples)
+		TH_LOG("of %d samples, %d are right and %d wrong", score.samples, score.right,
+		       score.wrong);
 }
 
 struct subject {

@@ -85,18 +85,24 @@ TEST(haswell_threads_have_their_own_offcore_msrs)
 		EXPECT_TRUE(runs(fds[i], i / 2));
 }
 
-TEST(haswell_refuses_corrupting_events_while_smt_is_on)
+TEST(haswell_names_the_other_threads_pinned_events)
 {
-	EXPECT_REFUSED(event_open(RAW(0x81d0), NO_GROUP), EOPNOTSUPP,
-		       "config: with SMT on, it corrupts the other thread's counts");
-	EXPECT_GE(event_open(RAW(0x04d4), NO_GROUP), 0);
-	EXPECT_NE(access(pmu_path("events/mem-stores"), F_OK), 0);
-	EXPECT_EQ(access(pmu_path("events/mem-loads"), F_OK), 0);
+	int pinned[4], starved, other_core;
 
-	file_write("/sys/devices/system/cpu/smt/control", "off");
-	EXPECT_GE(event_open(RAW(0x81d0, OFF), NO_GROUP), 0);
-	file_write("/sys/devices/system/cpu/smt/control", "on");
-	EXPECT_EQ(event_open(RAW(0x01d3), NO_GROUP), -EOPNOTSUPP);
+	EXPECT_EQ(access(pmu_path("events/mem-stores"), F_OK), 0);
+	for (int i = 0; i < 4; i++)
+		pinned[i] = event_open_cpu(RAW(0x00c4, .pinned = 1), 0);
+	starved = event_open_cpu(RAW(0x81d0), 1);
+	other_core = event_open_cpu(RAW(0x81d0), 2);
+	EXPECT_TRUE(runs(other_core, 2));
+	EXPECT_FALSE(runs(starved, 1));
+	EXPECT_TRUE(last_reason_is("starved", "and an event on another CPU that shares it"));
+	EXPECT_TRUE(strstr(file_text("/proc/driver/xpmu"),
+			   "the isolation of events 0xd0 to 0xd3 leaves no counter free: r81d0"));
+
+	close(pinned[2]);
+	EXPECT_TRUE(runs(starved, 1));
+	EXPECT_TRUE(strstr(registers_of(1), "IA32_PERFEVTSEL2 0x5381d0\n"));
 }
 
 TEST(amd_10h_cores_share_four_northbridge_counters)

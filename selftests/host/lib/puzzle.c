@@ -43,6 +43,8 @@ static u64 random_value(const struct xpmu_resource *resource)
 		return 1 + random_below(resource->capacity);
 	case XPMU_CHOICE:
 		return (u64)(1 + random_below(15)) << 30;
+	case XPMU_ISOLATION:
+		return 1;
 	default:
 		return 1 + random_below(3);
 	}
@@ -82,6 +84,19 @@ static unsigned int random_first(unsigned int last)
 	return likely[random_below(ARRAY_SIZE(likely))];
 }
 
+/* A table has one such resource at most, and its counters are among the first 16. */
+static void add_isolation(struct puzzle *puzzle, int r)
+{
+	puzzle->first_counter = random_below(16 - PUZZLE_COUNTERS + 1);
+	puzzle->resource[r].kind = XPMU_ISOLATION;
+	puzzle->resource[r].shared = true;
+	puzzle->resource[r].counters = GENMASK(PUZZLE_COUNTERS - 1, 0) << puzzle->first_counter;
+
+	puzzle->others_use = 1 + random_below((1 << PUZZLE_COUNTERS) - 1);
+	puzzle->others_isolate = puzzle->others_use & random_below(1 << PUZZLE_COUNTERS);
+	puzzle->fixed.claims[r] = true;
+}
+
 void puzzle_generate(struct puzzle *puzzle)
 {
 	unsigned int rarity = 2 + random_below(3);
@@ -107,6 +122,8 @@ void puzzle_generate(struct puzzle *puzzle)
 	for (int r = 0; r < puzzle->nr_resources; r++)
 		if (puzzle->resource[r].kind == XPMU_SERVICE)
 			puzzle->fixed.value[r] = WAY_PROVIDES;
+	if (puzzle->nr_resources && one_in(4))
+		add_isolation(puzzle, (int)random_below(puzzle->nr_resources));
 
 	for (int p = 0; p < puzzle->nr_pieces; p++)
 		random_piece(puzzle, &puzzle->piece[p], rarity, has_pairs);
@@ -174,13 +191,22 @@ static void pose_way(const struct puzzle *puzzle, const struct way *way, u64 cod
 
 static void pose_fixed(const struct puzzle *puzzle, struct posed *posed)
 {
+	u64 others = xpmu_isolation_value(puzzle->others_use, puzzle->others_isolate) <<
+		     puzzle->first_counter;
+
 	xpmu_clear_claims(&posed->fixed);
 	for (int r = 0; r < puzzle->nr_resources; r++) {
 		unsigned int at = puzzle->first_resource + r;
 
-		if (puzzle->fixed.claims[r] && puzzle->resource[r].kind == XPMU_SERVICE)
+		if (!puzzle->fixed.claims[r])
+			continue;
+
+		posed->resources[at].shared = puzzle->resource[r].kind != XPMU_SERVICE;
+		if (puzzle->resource[r].kind == XPMU_SERVICE)
 			posed->fixed.provides |= BIT(at);
-		else if (puzzle->fixed.claims[r])
+		else if (puzzle->resource[r].kind == XPMU_ISOLATION)
+			xpmu_claim(&posed->fixed, posed->resources, at, others);
+		else
 			xpmu_claim(&posed->fixed, posed->resources, at, puzzle->fixed.value[r]);
 	}
 }

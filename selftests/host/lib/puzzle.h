@@ -32,13 +32,18 @@ struct piece {
 	bool filters;
 };
 
-/* In the table, its counters and resources are numbered from @first_counter and @first_resource. */
+/*
+ * In the table, its counters and resources are numbered from @first_counter and @first_resource.
+ * @fixed has the other CPUs' claims. If it has one on isolation, they are on @others_use, and their
+ * claimants of it on @others_isolate.
+ */
 struct puzzle {
 	unsigned int first_counter, first_resource;
 	u32 counters, no_sampling, no_filter;
 	int nr_resources;
 	struct xpmu_resource resource[PUZZLE_RESOURCES];
 	struct way fixed;
+	u32 others_use, others_isolate;
 	int nr_pieces;
 	struct piece piece[PUZZLE_EVENTS];
 };

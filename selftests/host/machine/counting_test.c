@@ -562,17 +562,21 @@ TEST_F(totals_and_periods, match_the_ledger)
 }
 
 static struct task_struct *switched[2];
+static void *stored;
 
-static void note_switch(struct task_struct *task, bool sched_in)
+static void note_switch(const struct xpmu_schedule *sched, struct task_struct *task, void *storage,
+			bool sched_in)
 {
 	switched[sched_in] = task;
+	stored = storage;
 }
 
 TEST(backend_learns_which_task_goes_and_which_comes)
 {
 	static const struct xpmu_ops ops = { .switch_task = note_switch };
-	static struct xpmu xpmu = { .ops = &ops };
-	struct perf_event_pmu_context context = { .pmu = &xpmu.pmu };
+	static struct xpmu_cpu cpu = { .ops = &ops };
+	static struct xpmu xpmu = { .ops = &ops, .cpu = &cpu };
+	struct perf_event_pmu_context context = { .pmu = &xpmu.pmu, .task_ctx_data = &context };
 	struct task_struct old, new;
 
 	xpmu_sched_setup(&xpmu.pmu);
@@ -580,6 +584,7 @@ TEST(backend_learns_which_task_goes_and_which_comes)
 	xpmu.pmu.sched_task(&context, &new, true);
 	EXPECT_TRUE(switched[false] == &old);
 	EXPECT_TRUE(switched[true] == &new);
+	EXPECT_TRUE(stored == &context);
 }
 
 TEST_HARNESS_MAIN

@@ -93,6 +93,8 @@ struct task_struct {
 struct pt_regs {};
 struct list_head {};
 struct hlist_node {};
+struct irq_work {};
+struct delayed_work {};
 
 extern struct pt_regs machine_regs;
 extern bool machine_in_nmi;
@@ -174,6 +176,7 @@ struct perf_event {
 
 struct perf_event_pmu_context {
 	struct pmu *pmu;
+	void *task_ctx_data;
 };
 
 struct pmu {
@@ -204,7 +207,7 @@ static inline struct perf_event *no_sibling(const struct perf_event *leader)
 
 #define is_sampling_event(event)			((event)->attr.sample_period != 0)
 #define for_each_sibling_event(event, leader)		for (; ((event) = no_sibling(leader));)
-#define has_branch_stack(...)				false
+#define is_default_overflow_handler(...)		true
 #define perf_sample_event_took(time)			((void)(time))
 #define perf_sched_cb_inc(...)				((void)0)
 #define perf_sched_cb_dec(...)				((void)0)

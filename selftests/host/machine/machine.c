@@ -309,6 +309,26 @@ void __xpmu_share_unlock(struct xpmu_cpu *own)
 	abort();
 }
 
+void xpmu_share_release(struct xpmu_cpu *own)
+{
+	abort();
+}
+
+void xpmu_isolation_lock(struct xpmu_cpu *own, struct perf_event *event)
+{
+	abort();
+}
+
+bool xpmu_isolation_admit(struct xpmu_cpu *own, struct perf_event *event)
+{
+	abort();
+}
+
+bool xpmu_isolation_wait(struct xpmu_cpu *own, struct perf_event *event)
+{
+	abort();
+}
+
 bool xpmu_selftest_interrupt(struct xpmu_cpu *own)
 {
 	abort();

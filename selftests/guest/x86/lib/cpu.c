@@ -17,7 +17,7 @@ static const struct cpu cpus[] = {
 	{ 6, 44, NEHALEM, .lbr_depth = 16, .tlb_source = true },
 	{ 6, 42, SANDY_BRIDGE, .lbr_depth = 16, .addressed_stores = 0x02cd },
 	{ 6, 60, HASWELL, .lbr_depth = 16 },
-	{ 6, 94, HASWELL, .lbr_depth = 32 },
+	{ 6, 94, HASWELL, .lbr_depth = 32, .record_has_time = true },
 	{ 0x10, ANY_MODEL, .loads = 0x0040, .stores = 0x0040 },
 	{ 0x15, ANY_MODEL, .loads = 0x0129, .stores = 0x0229 },
 	{ 0x17, ANY_MODEL, .loads = 0x0129, .stores = 0x0229 },

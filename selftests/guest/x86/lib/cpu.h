@@ -14,6 +14,8 @@ struct cpu {
 	int pebs_counters;
 	/* Whether a PEBS record names the instruction itself */
 	bool eventing_ip;
+	/* Whether it has a time stamp, and says which counter it is for */
+	bool record_has_time;
 	/* Whether a load's source tells of the TLB */
 	bool tlb_source;
 };

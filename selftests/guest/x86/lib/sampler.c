@@ -54,8 +54,12 @@ static void parse(const struct perf_event_header *record, uint64_t fields, struc
 	*sample = (struct sample){ .exact = record->misc & PERF_RECORD_MISC_EXACT_IP };
 	sample->ip = *word++;
 	sample->tid = *word++ >> 32;
+	if (fields & PERF_SAMPLE_TIME)
+		sample->time = *word++;
 	if (fields & PERF_SAMPLE_ADDR)
 		sample->address = *word++;
+	if (fields & PERF_SAMPLE_PERIOD)
+		sample->period = *word++;
 	if (fields & PERF_SAMPLE_BRANCH_STACK) {
 		sample->nr_branches = *word++;
 		sample->branches = (const struct perf_branch_entry *)word;
@@ -95,5 +99,18 @@ int sampler_drain(const struct sampler *sampler)
 
 	while (sampler_next(sampler, &sample))
 		nr++;
+	return nr;
+}
+
+int sampler_records(const struct sampler *sampler, uint32_t type)
+{
+	uint64_t tail = sampler->ring->data_tail;
+	const struct perf_event_header *record;
+	int nr = 0;
+
+	sampler->ring->data_tail = 0;
+	while ((record = ring_next(sampler->ring)))
+		nr += record->type == type;
+	sampler->ring->data_tail = tail;
 	return nr;
 }

@@ -19,7 +19,9 @@ struct sample {
 	bool exact;
 	uint64_t ip;
 	uint32_t tid;
+	uint64_t time;
 	uint64_t address;
+	uint64_t period;
 	/* The newest first */
 	uint64_t nr_branches;
 	const struct perf_branch_entry *branches;
@@ -40,5 +42,7 @@ void sampler_close(const struct sampler *sampler);
 bool sampler_next(const struct sampler *sampler, struct sample *sample);
 /* Consume them all, and return how many there were. */
 int sampler_drain(const struct sampler *sampler);
+/* How many records of a PERF_RECORD_* @type it has ever had */
+int sampler_records(const struct sampler *sampler, uint32_t type);
 
 #endif /* XPMU_TEST_X86_SAMPLER_H */

@@ -4,10 +4,14 @@
 #define XPMU_TEST_X86_H
 
 #include "../../lib/test.h"
+#include "bpf.h"
+#include "chain.h"
 #include "course.h"
 #include "cpu.h"
 #include "sampler.h"
 #include "sled.h"
+#include "symbols.h"
+#include "vm.h"
 
 #define BRANCH_INSTRUCTIONS(...) GENERIC(PERF_COUNT_HW_BRANCH_INSTRUCTIONS, __VA_ARGS__)
 
@@ -20,5 +24,9 @@
 #define STACKS(filter, period, ...)							\
 	INSTRUCTIONS(.sample_type = PERF_SAMPLE_BRANCH_STACK, .branch_sample_type = (filter), \
 		     .sample_period = (period), __VA_ARGS__)
+/* As `perf record --call-graph lbr` asks */
+#define CALL_STACKS(period, ...)							\
+	STACKS(FILTER(USER) | FILTER(CALL_STACK) | FILTER(NO_FLAGS) | FILTER(NO_CYCLES), period, \
+	       __VA_ARGS__)
 
 #endif /* XPMU_TEST_X86_H */
