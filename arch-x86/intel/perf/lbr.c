@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The Last Branch Record: a ring of MSRs, with the newest entry's number in another. */
-#include <linux/cleanup.h>
+#include <linux/irqflags.h>
 
 #include "lbr.h"
 
@@ -215,13 +215,18 @@ int xpmu_lbr_snapshot(struct perf_branch_entry *entries, unsigned int room)
 {
 	unsigned int nr = 0;
 	u64 control, filters;
+	unsigned long flags;
 
-	/* Each branch that is taken before the LBR stops costs the caller one of its own. */
-	guard(irqsave)();
-	__this_cpu_inc(snapshots);
+	/*
+	 * Each branch that is taken before the LBR stops costs the caller one of its own. A debug
+	 * kernel's checks would use up the whole ring, so lockdep is told only afterwards.
+	 */
+	raw_local_irq_save(flags);
+	raw_cpu_inc(snapshots);
 	barrier();
 	control = __rdmsr(MSR_IA32_DEBUGCTLMSR);
 	native_wrmsrl(MSR_IA32_DEBUGCTLMSR, control & ~DEBUGCTLMSR_LBR);
+	trace_hardirqs_off();
 
 	filters = current_filters();
 	if (filters)
@@ -231,5 +236,6 @@ int xpmu_lbr_snapshot(struct perf_branch_entry *entries, unsigned int room)
 	barrier();
 	if (!__this_cpu_dec_return(snapshots) && this_cpu_xchg(start_is_due, false))
 		xpmu_lbr_start();
+	local_irq_restore(flags);
 	return nr;
 }

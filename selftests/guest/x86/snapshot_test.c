@@ -39,7 +39,6 @@ TEST(snapshot_has_the_latest_branches_in_order)
 	}
 }
 
-/* A debug kernel's checks are branches too. */
 TEST(driver_uses_up_few_entries_itself)
 {
 	struct extent helper = kernel_function("bpf_get_branch_snapshot");
@@ -53,7 +52,7 @@ TEST(driver_uses_up_few_entries_itself)
 
 	while (newer < entries_of(&snapshot) && !is_within(helper, snapshot.entry[newer].from))
 		newer++;
-	EXPECT_LE(newer, kernel_cost);
+	EXPECT_LE(newer, 1);
 }
 
 TEST(snapshot_keeps_to_the_room_that_it_is_given)
