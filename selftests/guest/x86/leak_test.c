@@ -35,9 +35,28 @@ static pid_t start_loading(int cpu)
 	return child;
 }
 
+/* No event runs while the counters change hands, which takes a debug kernel much longer. */
+static int rotation_ms(void)
+{
+	return 1 + kernel_cost / 10;
+}
+
+static void rotate_quickly(void)
+{
+	char text[16];
+
+	snprintf(text, sizeof(text), "%d", rotation_ms());
+	file_write(pmu_path("perf_event_mux_interval_ms"), text);
+}
+
+static void wait_for_rotations(int nr)
+{
+	usleep(nr * rotation_ms() * 1000);
+}
+
 static void wait_for_turns(void)
 {
-	usleep(40000);
+	wait_for_rotations(40);
 }
 
 static int percent_running(int fd)
@@ -114,7 +133,7 @@ TEST_F(smt, event_is_open_when_it_is_turned_on)
 	pid_t loader[2];
 
 	file_write(SMT, "off");
-	file_write(pmu_path("perf_event_mux_interval_ms"), "1");
+	rotate_quickly();
 	loader[0] = start_loading(0);
 	pair = open_pair(loader[0]);
 
@@ -138,7 +157,7 @@ FIXTURE(core) {
 FIXTURE_SETUP(core)
 {
 	file_write(SMT, "on");
-	file_write(pmu_path("perf_event_mux_interval_ms"), "1");
+	rotate_quickly();
 	for (int cpu = 0; cpu < 2; cpu++)
 		self->loader[cpu] = start_loading(cpu);
 }
@@ -284,7 +303,7 @@ TEST_F(core, pinned_events_find_half_of_the_counters_free)
 
 	for (int i = 0; i < PMCS; i++)
 		ASSERT_GE(event_open_cpu(LOADS_OF_USER(), 0), 0);
-	usleep(3000);
+	wait_for_rotations(3);
 	for (int i = 0; i < 2; i++)
 		pinned[i] = event_open_cpu(LOADS_OF_USER(.pinned = 1), 1);
 	wait_for_turns();
@@ -300,7 +319,7 @@ TEST_F(core, second_pinned_cycles_event_finds_a_counter)
 	pinned[0] = event_open_cpu(CYCLES(.pinned = 1), 1);
 	for (int i = 0; i < PMCS; i++)
 		ASSERT_GE(event_open_cpu(LOADS_OF_USER(), 0), 0);
-	usleep(3000);
+	wait_for_rotations(3);
 	pinned[1] = event_open_cpu(CYCLES(.pinned = 1), 1);
 	wait_for_turns();
 	for (int i = 0; i < 2; i++)
@@ -314,7 +333,7 @@ TEST_F(core, group_leaves_room_for_a_pinned_event)
 	for (int i = 1; i < PMCS; i++)
 		event_open_at(LOADS_OF_USER(), -1, 0, leader);
 	event_enable(leader);
-	usleep(3000);
+	wait_for_rotations(3);
 	pinned = event_open_at(NEVER(.pinned = 1), self->loader[1], -1, NO_GROUP);
 	wait_for_turns();
 	EXPECT_EQ(percent_running(pinned), 100);
