@@ -20,13 +20,13 @@ TEST(late_interrupt_loses_nothing_while_there_is_room)
 	EXPECT_EQ(sampler_records(&sampler, PERF_RECORD_LOST_SAMPLES), 0);
 }
 
-/* The run is short, so that perf's ring holds every sample, those of a debug kernel's work too. */
+/* With a much shorter period, a debug kernel would fill the buffer on its way out of each NMI. */
 TEST(buffer_that_has_run_over_is_reported)
 {
-	struct sampler sampler = run(101, 400000);
+	struct sampler sampler = run(1009, 2 * MILLION);
 
 	EXPECT_GT(sampler_drain(&sampler), 300);
-	EXPECT_LT(event_count(sampler.fd), 400000 + MILLION);
+	EXPECT_LT(event_count(sampler.fd), 3 * MILLION);
 	EXPECT_GT(sampler_records(&sampler, PERF_RECORD_LOST_SAMPLES), 0);
 }
 

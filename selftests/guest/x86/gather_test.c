@@ -408,25 +408,21 @@ TEST(last_samples_of_a_thread_are_its_own)
  * The outgoing task switches the address space, after perf has told the driver that it is leaving.
  * Each task's kernel stack is known from its samples in another function.
  */
-TEST(samples_amid_a_switch_go_to_the_task_that_ran)
+static int sample_amid_switches(int *strays)
 {
 	struct extent known = kernel_function("vfs_read");
 	struct extent amid = kernel_function("switch_mm_irqs_off");
 	struct sampler sampler = sampler_open_at(INSTRUCTIONS(KERNEL, .precise_ip = 2,
 							      .sample_period = 997L * kernel_cost),
 						 -1, 0, NO_GROUP);
-	int samples = 0, strays = 0;
 	uint64_t our_stack = 0;
 	struct sample sample;
+	int samples = 0;
 
-	pin_to_cpu(0);
-	run_in_real_time();
-	partner = partner_start(NULL);
 	event_enable(sampler.fd);
 	for (int i = 0; i < 700; i++)
 		partner_ping(&partner);
 	event_disable(sampler.fd);
-	partner_stop(&partner);
 
 	while (sampler_next(&sampler, &sample)) {
 		bool is_ours = sample.tid == (uint32_t)getpid();
@@ -437,8 +433,24 @@ TEST(samples_amid_a_switch_go_to_the_task_that_ran)
 		if (!our_stack || !is_within(amid, sample.ip))
 			continue;
 		samples++;
-		strays += is_ours != (our_stack - sp < 8192);
+		*strays += is_ours != (our_stack - sp < 8192);
 	}
+	sampler_close(&sampler);
+	return samples;
+}
+
+TEST(samples_amid_a_switch_go_to_the_task_that_ran)
+{
+	int samples = 0, strays = 0;
+
+	pin_to_cpu(0);
+	run_in_real_time();
+	partner = partner_start(NULL);
+	/* A debug kernel spends a smaller share of its time there, and so needs more rounds. */
+	for (int round = 0; round < kernel_cost && samples <= 5; round++)
+		samples += sample_amid_switches(&strays);
+	partner_stop(&partner);
+
 	EXPECT_GT(samples, 5);
 	EXPECT_EQ(strays, 0); /* of the kernel's */
 }
