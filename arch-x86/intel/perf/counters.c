@@ -421,8 +421,21 @@ static __always_inline u64 take_flags(struct intel_cpu *cpu)
 /* Collect the overflow flags. Intel PT shares the interrupt; returns true if PT was served. */
 bool xpmu_intel_poll(void)
 {
-	if (likely(!(take_flags(this_cpu_ptr(&xpmu_intel_cpu)) & GLOBAL_STATUS_TRACE_TOPAPMI)) ||
-	    !in_nmi())
+	struct intel_cpu *cpu = this_cpu_ptr(&xpmu_intel_cpu);
+	u64 status = take_flags(cpu);
+
+	if (likely(!(status & (GLOBAL_STATUS_BUFFER_OVF | GLOBAL_STATUS_TRACE_TOPAPMI))))
+		return false;
+
+	/*
+	 * If this NMI has to be put off, the buffer stays over its threshold. A counter that
+	 * reloads itself would then raise the next NMI during this one, and the interrupted code
+	 * would never go on. The resume that serves the buffer starts the counters again.
+	 */
+	if (status & GLOBAL_STATUS_BUFFER_OVF && cpu->gathering)
+		wrmsrl(MSR_CORE_PERF_GLOBAL_CTRL, intel_global_ctrl(0));
+
+	if (!(status & GLOBAL_STATUS_TRACE_TOPAPMI) || !in_nmi())
 		return false;
 
 	clear_status(GLOBAL_STATUS_TRACE_TOPAPMI);

@@ -238,6 +238,31 @@ TEST(read_delivers_what_has_gathered)
 	EXPECT_EQ(sampler_drain(&sampler), 10);
 }
 
+/*
+ * Some interrupts land in the driver, which cannot serve them there. The period is so short that an
+ * interrupt causes further records, and a driver that lets those interrupt too never gets on.
+ */
+TEST(interrupt_amid_a_read_does_not_raise_the_next)
+{
+	const uint64_t period = 37L * kernel_cost;
+	const int samples = 50000;
+	struct sampler sampler = sampler_open(INSTRUCTIONS(.precise_ip = 2,
+							   .sample_period = period));
+	int plain = event_open(INSTRUCTIONS(), sampler.fd);
+	long interrupts;
+
+	pin_to_cpu(0);
+	interrupts = -nmis();
+	event_enable(sampler.fd);
+	while (event_count(plain) < samples * period)
+		continue;
+	event_disable(sampler.fd);
+	interrupts += nmis();
+
+	EXPECT_GT(interrupts, samples / 1000);
+	EXPECT_LT(interrupts, samples / 50);
+}
+
 TEST(records_keep_the_period_that_they_were_taken_with)
 {
 	struct sampler sampler = sampler_open(GATHERED());
