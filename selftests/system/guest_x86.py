@@ -92,13 +92,15 @@ class HaswellThreads(Batch):
                          [True] * 2, self.said)
 
     def test_perf_mem(self):
-        """perf mem record --ldlat 3 -a -c 1009 -- sh -c 'for i in 1 2 3 4; do
+        """perf mem record --ldlat 3 -a -c $((1009 * ${KERNEL_COST:-1})) -- sh -c '
+               for i in 1 2 3 4; do
                ls -R /sys/devices/system >/dev/null & ls -R /sys/bus >/dev/null; wait; done'
            perf script -F cpu,addr,data_src"""
         self.assert_loads_and_stores()
 
     def test_perf_c2c(self):
-        """perf c2c record --ldlat 3 -a -c 1009 -- sh -c 'for i in 1 2 3 4; do
+        """perf c2c record --ldlat 3 -a -c $((1009 * ${KERNEL_COST:-1})) -- sh -c '
+               for i in 1 2 3 4; do
                ls -R /sys/devices/system >/dev/null & ls -R /sys/bus >/dev/null; wait; done'
            perf script -F cpu,addr,data_src"""
         self.assert_loads_and_stores()
@@ -229,12 +231,13 @@ class Boot(unittest.TestCase):
 
     @in_tier(Tier.CI)
     def test_lbr_call_graphs_are_the_stock_drivers(self):
+        true = {(leaf, "main", "__libc_start_call_main")
+                for leaf in ("three_quarters", "one_quarter")}
         for cpu in "haswell", "skylake":
             ours, stocks = (self.call_chains(cpu, driver) for driver in ("xpmu", "stock"))
-            self.assertEqual(ours.keys(), stocks.keys())
-            self.assertEqual({chain[:3] for chain in ours},
-                             {(leaf, "main", "__libc_start_call_main")
-                              for leaf in ("three_quarters", "one_quarter")})
+            self.assertEqual({chain[:3] for chain in ours}, true)
+            # The stock driver can put another task's callers under main().
+            self.assertEqual(set(ours), {chain for chain in stocks if chain[:3] in true})
             for chain, samples in stocks.items():
                 self.assertAlmostEqual(ours[chain], samples, delta=20)
 
