@@ -280,7 +280,24 @@ TEST_F(core, tasks_event_gets_a_turn_beside_its_cpus_events)
 	EXPECT_EQ(leaked_into(victims, PMCS), 0ULL);
 }
 
-/* The tests with pinned events come last: room is kept for those until a second after. */
+/*
+ * The tests with pinned events come last: room is kept for those until a second after. This one is
+ * the first of them, so that its task's event has to make room by itself.
+ */
+TEST_F(core, group_leaves_room_for_a_pinned_event)
+{
+	int leader = event_open_at(LOADS_OF_USER(OFF), -1, 0, NO_GROUP), pinned;
+
+	for (int i = 1; i < PMCS; i++)
+		event_open_at(LOADS_OF_USER(), -1, 0, leader);
+	event_enable(leader);
+	wait_for_rotations(3);
+	pinned = event_open_at(NEVER(.pinned = 1), self->loader[1], -1, NO_GROUP);
+	wait_for_turns();
+	EXPECT_EQ(percent_running(pinned), 100);
+	EXPECT_EQ(event_count(pinned), 0ULL);
+}
+
 TEST_F(core, pinned_events_keep_their_counters)
 {
 	int pinned[2];
@@ -324,20 +341,6 @@ TEST_F(core, second_pinned_cycles_event_finds_a_counter)
 	wait_for_turns();
 	for (int i = 0; i < 2; i++)
 		EXPECT_EQ(percent_running(pinned[i]), 100);
-}
-
-TEST_F(core, group_leaves_room_for_a_pinned_event)
-{
-	int leader = event_open_at(LOADS_OF_USER(OFF), -1, 0, NO_GROUP), pinned;
-
-	for (int i = 1; i < PMCS; i++)
-		event_open_at(LOADS_OF_USER(), -1, 0, leader);
-	event_enable(leader);
-	wait_for_rotations(3);
-	pinned = event_open_at(NEVER(.pinned = 1), self->loader[1], -1, NO_GROUP);
-	wait_for_turns();
-	EXPECT_EQ(percent_running(pinned), 100);
-	EXPECT_EQ(event_count(pinned), 0ULL);
 }
 
 TEST_F(core, thread_that_is_alone_leaves_no_room_until_the_other_comes)
