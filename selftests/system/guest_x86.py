@@ -236,10 +236,12 @@ class Boot(unittest.TestCase):
         for cpu in "haswell", "skylake":
             ours, stocks = (self.call_chains(cpu, driver) for driver in ("xpmu", "stock"))
             self.assertEqual({chain[:3] for chain in ours}, true)
-            # The stock driver can put another task's callers under main().
+            # The stock driver can keep the callers of a task that has exited, as call_stack_test
+            # shows. Such a sample still counts for the function that it fell in.
             self.assertEqual(set(ours), {chain for chain in stocks if chain[:3] in true})
-            for chain, samples in stocks.items():
-                self.assertAlmostEqual(ours[chain], samples, delta=20)
+            for chain, samples in ours.items():
+                in_function = sum(stocks[other] for other in stocks if other[0] == chain[0])
+                self.assertAlmostEqual(samples, in_function, delta=20)
 
     def describe(self, cpu, driver, events):
         with tempfile.TemporaryDirectory() as work:

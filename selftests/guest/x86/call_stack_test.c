@@ -183,6 +183,38 @@ TEST(tasks_that_share_inherited_events_keep_their_own_stacks)
 	EXPECT_ALL_WHOLE(scores[THEIR_CHAIN], 3 * ROUNDS);
 }
 
+static void yield_and_exit(void)
+{
+	sched_yield();
+	_exit(0);
+}
+
+static void outlive_child(void)
+{
+	sched_yield();
+	spin_a_while();
+}
+
+/* The child's stack is restored and never saved again, so the last one to be saved is ours. */
+TEST(task_that_exits_leaves_no_callers_to_the_next)
+{
+	pid_t child;
+
+	pin_to_cpu(0);
+	run_in_real_time();
+	child = fork();
+	if (!child)
+		chain_call(THEIR_CHAIN, THEIR_DEPTH, yield_and_exit);
+	event_enable(sampler_open_at(CALL_STACKS(PERIOD, USER), child, -1, NO_GROUP).fd);
+	sampler = sampler_open(CALL_STACKS(PERIOD, USER));
+
+	/* The child goes down its chain first, so that it has filled the slots that ours takes. */
+	event_enable(sampler.fd);
+	sched_yield();
+	EXPECT_ALL_WHOLE(sample_under(OUR_DEPTH, outlive_child), ROUNDS);
+	reap(child);
+}
+
 /* perf has no place to keep a task's stack then, so it begins anew after each switch. */
 TEST(cpus_event_shows_no_caller_of_another_task)
 {
