@@ -14,26 +14,48 @@ static void legacy_reset(const struct xpmu_caps *caps)
 }
 
 /*
- * Disable a counter, but leave its event selected: the event decides whether a read returns the
- * core's counter or the northbridge's.
+ * Write the event selects of @counters, without the bits in @clear. A disabled counter keeps its
+ * event, which decides whether a read returns the core's counter or the northbridge's.
+ *
+ * The counters can only stop and start one after another. Both go through this one copy of the
+ * loop, so that each counter runs for the same number of the kernel's instructions. Otherwise the
+ * counts of a group would drift apart at every pause.
  */
-static void select_disabled(const struct amd_cpu *cpu, unsigned int counter, u64 config)
+static noinline void write_selects(const struct xpmu_schedule *sched, u32 counters, u64 clear)
 {
-	amd_write_select(counter, amd_event_select(config) & ~(cpu->unusable | EVTSEL_EN));
+	while (counters) {
+		unsigned int counter = xpmu_pop_bit(&counters);
+
+		amd_write_select(counter, amd_event_select(sched->config[counter]) & ~clear);
+	}
+}
+
+/* Returns the counters that it has given the Merge event. */
+static noinline u32 start_merges(const struct xpmu_schedule *sched, u32 counters)
+{
+	u32 merges = 0;
+
+	while (counters) {
+		unsigned int counter = xpmu_pop_bit(&counters);
+		u64 merge = amd_next_event_select(sched->config[counter]);
+
+		if (merge) {
+			amd_write_select(counter + 1, merge);
+			merges |= BIT(counter + 1);
+		}
+	}
+	return merges;
 }
 
 static void legacy_pause(void)
 {
-	const struct xpmu_schedule *sched = this_cpu_read(xpmu_x86_cpu.sched);
 	struct amd_cpu *cpu = this_cpu_ptr(&xpmu_amd_cpu);
 
 	cpu->paused = this_cpu_xchg(xpmu_amd_cpu.enabled, 0);
-	for (u32 todo = cpu->paused; todo;) {
-		unsigned int counter = xpmu_pop_bit(&todo);
-
-		select_disabled(cpu, counter, cpu->borrowed & BIT(counter) ? 0 :
-					      sched->config[counter]);
-	}
+	write_selects(this_cpu_read(xpmu_x86_cpu.sched), cpu->paused & ~cpu->borrowed,
+		      cpu->unusable | EVTSEL_EN);
+	for (u32 merges = cpu->paused & cpu->borrowed; unlikely(merges);)
+		amd_write_select(xpmu_pop_bit(&merges), 0);
 	if (unlikely(cpu->records))
 		xpmu_amd_brs_stop();
 }
@@ -42,24 +64,17 @@ static void legacy_resume(void)
 {
 	struct x86_cpu *x86 = this_cpu_ptr(&xpmu_x86_cpu);
 	struct amd_cpu *cpu = this_cpu_ptr(&xpmu_amd_cpu);
-	u32 todo = x86_begin_resume(x86);
+	u32 running = x86_begin_resume(x86);
 
 	cpu->paused = 0;
-	if (unlikely(todo & cpu->branching) && !amd_branches_await_nmi(cpu, x86))
+	cpu->enabled = running;
+	if (unlikely(running & cpu->branching) && !amd_branches_await_nmi(cpu, x86))
 		xpmu_amd_brs_start();
 
-	while (todo) {
-		unsigned int counter = xpmu_pop_bit(&todo);
-		u64 config = x86->sched->config[counter];
-
-		/* The Merge event must be there first. */
-		if (unlikely(amd_next_event_select(config))) {
-			amd_write_select(counter + 1, amd_next_event_select(config));
-			cpu->enabled |= BIT(counter + 1);
-		}
-		amd_write_select(counter, amd_event_select(config) & ~cpu->unusable);
-		cpu->enabled |= BIT(counter);
-	}
+	/* The Merge event must be there before the counter that it extends starts. */
+	if (unlikely(cpu->borrowed))
+		cpu->enabled |= start_merges(x86->sched, running);
+	write_selects(x86->sched, running, cpu->unusable);
 	x86_end_resume(x86);
 }
 
@@ -87,11 +102,11 @@ static void legacy_program(const struct xpmu_schedule *sched, unsigned long conf
 	cpu->borrowed &= ~sched->running;
 	cpu->branching &= ~toggled;
 
+	if (config & sched->running)
+		write_selects(sched, config & sched->running, cpu->unusable | EVTSEL_EN);
 	for (u32 todo = (config | value | toggled) & sched->running; todo;) {
 		unsigned int counter = xpmu_pop_bit(&todo);
 
-		if (config & BIT(counter))
-			select_disabled(cpu, counter, sched->config[counter]);
 		if (unlikely(sched->config[counter] & (NOTE_MERGED | NOTE_BRANCHES)))
 			prepare_extras(cpu, counter, sched->config[counter],
 				       toggled & BIT(counter));
