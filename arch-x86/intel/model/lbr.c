@@ -3,8 +3,8 @@
 #include "arch-x86/model/lbr-select.h"
 #include "decode.h"
 
-/* The filters that say where branches are, or what to tell of them, and not which are wanted. */
 #define LOGGED_COUNTERS	INTEL_PMCS(0, 3)
+/* The filters that say where branches are, or what to tell of them, and not which are wanted. */
 #define NO_KIND		(PERF_SAMPLE_BRANCH_PLM_ALL | INTEL_BRANCH_COUNTERS)
 
 /* A call stack has every call that has not returned, so nothing can be filtered out of it. */
@@ -150,24 +150,12 @@ static int offer_with_stack(struct xpmu_mapping *m, const struct xpmu_option *op
 	return offer(m, option, select, NOTE_BRANCH_STACK | NOTE_LBR);
 }
 
-/* The event is in its leader's branch stacks, and has none of its own. */
-static int offer_only_logged(struct xpmu_mapping *m, const struct xpmu_option *option)
-{
-	struct xpmu_option logged = *option;
-
-	logged.config |= EVTSEL_LOG_IN_LBR;
-	logged.counters &= LOGGED_COUNTERS;
-	return check_logging(m, option->code) ?: xpmu_offer(m, &logged);
-}
-
 int xpmu_intel_offer_with_lbr(struct xpmu_mapping *m, const struct xpmu_option *option)
 {
 	int err;
 
 	if (m->attr->sample_type & PERF_SAMPLE_BRANCH_STACK)
 		return offer_with_stack(m, option);
-	if (m->attr->branch_sample_type & INTEL_BRANCH_COUNTERS)
-		return offer_only_logged(m, option);
 	if (!rewinds(m))
 		return xpmu_offer(m, option);
 
