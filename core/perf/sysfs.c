@@ -58,6 +58,13 @@ static ssize_t field_show(struct device *dev, struct device_attribute *attr, cha
 	return sysfs_emit(page, "config:%*pbl\n", 64, bits);
 }
 
+/* Append @field of @word to the @length bytes in @page, and return the new length. */
+static noinline int add_term(char *page, int length, const struct xpmu_field *field, u64 word)
+{
+	return length + sysfs_emit_at(page, length, "%s%s=0x%0*llx", length ? "," : "", field->name,
+				      field->word ? 1 : 2, xpmu_extract(field->mask, word));
+}
+
 static ssize_t event_show(struct device *dev, struct device_attribute *attr, char *page)
 {
 	const struct xpmu_family *family = xpmu_of(dev)->caps.table->family;
@@ -77,14 +84,12 @@ static ssize_t event_show(struct device *dev, struct device_attribute *attr, cha
 		if (field->word || (i && !(rest & field->mask)))
 			continue;
 
-		length += sysfs_emit_at(page, length, "%s%s=0x%02llx", i ? "," : "", field->name,
-					xpmu_extract(field->mask, rest));
+		length = add_term(page, length, field, rest);
 		rest &= ~field->mask;
 	}
 
 	if (for_config1)
-		length += sysfs_emit_at(page, length, ",%s=0x%llx", for_config1->name,
-					xpmu_extract(for_config1->mask, file->config1));
+		length = add_term(page, length, for_config1, file->config1);
 	return length + sysfs_emit_at(page, length, "\n");
 }
 
@@ -267,8 +272,8 @@ int xpmu_sysfs_setup(struct xpmu *xpmu)
 {
 	const struct xpmu_table *table = xpmu->caps.table;
 	const struct xpmu_family *family = table->family;
-	unsigned int most = family->format.nr + 1 + family->events.nr + table->events.nr +
-			    family->generic_in_sysfs + 1;
+	unsigned int events = family->events.nr + table->events.nr + family->generic_in_sysfs;
+	unsigned int most = family->format.nr + 1 + events + 1;
 	struct files *files = kvzalloc(struct_size(files, rows, most), GFP_KERNEL);
 	const struct attribute_group **group;
 
@@ -279,7 +284,7 @@ int xpmu_sysfs_setup(struct xpmu *xpmu)
 	group = files->groups;
 	*group++ = &caps_group;
 	*group++ = &files->format;
-	if (family->events.nr || table->events.nr || family->generic_in_sysfs)
+	if (events)
 		*group++ = &files->events;
 	/*
 	 * A PMU that is on all CPUs gets no "cpus" file. The perf tool would try to open events on
