@@ -36,7 +36,8 @@ SHARING = {
                  "westmere_threads_share_the_latency_threshold_across_hotplug"],
     "haswell": ["haswell_threads_have_their_own_offcore_msrs",
                 "haswell_names_the_other_threads_pinned_events"],
-    "amd-10h": ["amd_10h_cores_share_four_northbridge_counters"],
+    "amd-10h": ["amd_10h_cores_share_four_northbridge_counters",
+                "amd_10h_leaves_the_northbridge_before_it_wipes_a_counter"],
 }
 
 # Others write the registers, or send NMIs.

@@ -1,10 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 """Real perf on x86, taking the PMU over, and xpmu beside the stock driver."""
 import re
-import unittest
 from collections import Counter
 
-from rig.guest import Guest, capture
+from rig.guest import Guest
 from rig.kselftests import run_programs
 from rig.outcome import Verdict
 from rig.suite import Tier, in_tier
@@ -12,6 +11,7 @@ from rig.targets import X86_64
 
 from .batch import UNTHROTTLED, Batch
 from .workload import LENGTH, assert_count, assert_profile
+from .x86_shell import Shell
 
 SYSFS = "/sys/bus/event_source/devices/cpu"
 
@@ -115,15 +115,7 @@ class HaswellThreadsUnderStock(HaswellThreads):
     options = HaswellThreads.options | {"driver": "stock"}
 
 
-class Boot(unittest.TestCase):
-    maxDiff = None
-
-    def shell(self, command, cpu="westmere", *properties, **options):
-        output, result = capture(Guest(X86_64, cpu, command=command, cpu_properties=properties,
-                                       **options))
-        self.assertEqual((result.fault, result.status), ("", 0), output + result.report())
-        return output, result.kernel_log
-
+class Boot(Shell):
     def test_unknown_cpu_is_left_to_stock_unless_forced(self):
         who = f"cat {SYSFS}/caps/xpmu_table 2>/dev/null; perf stat -e instructions true 2>&1"
         output, log = self.shell(who, "skylake", "model=0xfe")

@@ -1,10 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 """Real perf on Zen 3 to 5, and each AMD family and Hygon beside the stock driver."""
 import re
-import unittest
 from collections import Counter
 
-from rig.guest import Guest, capture
 from rig.suite import Tier, in_tier
 from rig.targets import X86_64
 from rig.x86_amd import HYGON
@@ -12,6 +10,7 @@ from rig.x86_amd import HYGON
 from . import guest_x86
 from .batch import Batch
 from .workload import LENGTH, assert_count, assert_profile
+from .x86_shell import Shell
 
 PMUS = "/sys/bus/event_source/devices"
 STOCK = {"driver": "stock"}
@@ -112,16 +111,6 @@ class Zen4UnderStock(Zen4):
 @in_tier(Tier.ALL)
 class Zen5UnderStock(Zen5):
     options = STOCK
-
-
-class Shell(unittest.TestCase):
-    maxDiff = None
-
-    def shell(self, command, cpu, *properties, **options):
-        output, result = capture(Guest(X86_64, cpu, command=command, cpu_properties=properties,
-                                       **options))
-        self.assertEqual((result.fault, result.status), ("", 0), output + result.report())
-        return output, result.kernel_log
 
 
 @in_tier(Tier.ALL)

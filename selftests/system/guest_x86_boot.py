@@ -60,7 +60,7 @@ class Staged(unittest.TestCase):
 
     def test_crashed_kernels_counters_are_taken_over(self):
         """The workload would take the lockup detector's counter past its overflow."""
-        for cpu, counters in ("westmere", 7), ("amd-15h", 6):
+        for cpu, counters in ("westmere", 7), ("amd-15h", 6), ("amd-zen", 6), ("amd-zen4", 6):
             output, log = self.boot(cpu, "kdump", f"workload; cat {CAPS}/counters; "
                                     "cut -d' ' -f2 /sys/kernel/debug/xpmu_nmi")
             self.assertEqual(output.split(), [str(counters), "0"])

@@ -12,6 +12,7 @@
 #define AREA		(4096 * PAGE)
 
 /* In the control registers */
+#define OP_LIMIT(control) (((control) & 0xffff) << 4)
 #define L3_MISSES	0x10000ULL
 #define OP_VALID	0x40000ULL
 #define COUNT_OPS	0x80000ULL
@@ -177,6 +178,23 @@ TEST(shortest_period_is_throttled)
 		sampler_close(&sampler);
 	}
 	EXPECT_EQ(unclaimed_nmis(), unclaimed);
+}
+
+/* The hardware's shortest for ops is 144, although the register holds any multiple of 16. */
+TEST(op_unit_is_never_armed_for_less_than_its_minimum)
+{
+	struct sampler sampler = ibs_open(IBS_OP(0, .sample_period = 32));
+	uint64_t shortest = UINT64_MAX;
+	struct ibs_sample sample;
+
+	limit_sample_rate("10000");
+	spin_counted(sampler.fd, MILLION);
+	limit_sample_rate("100000");
+
+	while (ibs_next(&sampler, &sample))
+		if (OP_LIMIT(sample.msr[0]) < shortest)
+			shortest = OP_LIMIT(sample.msr[0]);
+	EXPECT_EQ(shortest, 144ULL);
 }
 
 /* The records fall at all points of the driver's work on these calls. */

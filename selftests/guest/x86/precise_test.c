@@ -187,6 +187,18 @@ TEST_F(course, pp_follows_a_change_of_period)
 	EXPECT_LT(score.samples, SAMPLES * 2 / 3);
 }
 
+/* perf alone would begin with a period of 1, and so with a burst of NMIs. */
+TEST(frequency_mode_begins_with_a_likely_period)
+{
+	struct sampler sampler = sampler_open(INSTRUCTIONS(USER, .freq = 1, .sample_freq = 4000,
+							   .sample_type = PERF_SAMPLE_PERIOD));
+	struct sample first;
+
+	spin_counted(sampler.fd, MILLION);
+	ASSERT_TRUE(sampler_next(&sampler, &first));
+	EXPECT_NEAR(first.period, 500 * MILLION / 4000, 1);
+}
+
 /* This needs no registers: each sample is so many instructions on from the last. */
 TEST(pp_samples_are_a_period_apart)
 {

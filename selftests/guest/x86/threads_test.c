@@ -7,6 +7,7 @@
 
 #define OFFCORE(value, ...)	RAW(0x01b7, .config1 = (value), __VA_ARGS__)
 #define NORTHBRIDGE		RAW(0xb8e9)
+#define K7_EVENT_SELECT		0xc0010000
 
 /* Whether the event is on a counter throughout a while, on a CPU that is kept busy. */
 static int runs(int fd, int cpu)
@@ -119,6 +120,35 @@ TEST(amd_10h_cores_share_four_northbridge_counters)
 	close(fds[1]);
 	EXPECT_TRUE(runs(fifth, 2));
 	EXPECT_STREQ(registers_of(2), "PERF_CTL1 0x53b8e9\n");
+}
+
+static int selects_with_northbridge(void)
+{
+	int found = 0;
+
+	for (uint32_t i = 0; i < 4; i++)
+		found += (peek_msr(K7_EVENT_SELECT + i) & 0xffff) == NORTHBRIDGE->config;
+	return found;
+}
+
+/*
+ * Idle counters are zeroed before a task that may use RDPMC runs. A counter that still selected a
+ * northbridge event would pass that on to the one that another core is using.
+ */
+TEST(amd_10h_leaves_the_northbridge_before_it_wipes_a_counter)
+{
+	int own, shared;
+
+	pin_to_cpu(0);
+	own = event_open(CYCLES(), NO_GROUP);
+	shared = event_open_cpu(NORTHBRIDGE, 0);
+	ASSERT_TRUE(own >= 0 && shared >= 0);
+	close(shared);
+	ASSERT_EQ(selects_with_northbridge(), 1);
+
+	ring_map(own);
+	usleep(1000);
+	EXPECT_EQ(selects_with_northbridge(), 0);
 }
 
 TEST_HARNESS_MAIN

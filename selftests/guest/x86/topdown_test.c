@@ -433,6 +433,17 @@ TEST(metric_needs_slots_to_lead_and_nothing_to_sample)
 	EXPECT_GE(event_open(METRIC(RETIRING), slots), 0);
 }
 
+/* A metric is a share of its leader's slots, so it can have no filter of its own. */
+TEST(metric_needs_the_filters_of_its_slots)
+{
+	int slots = event_open(SLOTS(OFF), NO_GROUP);
+
+	ASSERT_GE(slots, 0);
+	EXPECT_EQ(event_open(METRIC(RETIRING, .exclude_user = 1), slots), -EINVAL);
+	EXPECT_EQ(event_open(METRIC(BAD_SPECULATION, .exclude_host = 1), slots), -EINVAL);
+	EXPECT_EQ(event_open(METRIC(FRONTEND, .exclude_guest = 1), slots), -EINVAL);
+}
+
 /* The unit mask of a named event, or -1 if sysfs lacks it */
 static long umask_of(const char *file)
 {

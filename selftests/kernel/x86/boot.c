@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * xpmu.boot_as= stages a boot that the rig cannot have, just before the PMU's driver starts.
- * With "kdump", a crashed kernel has left its lockup detector and a precise event running.
+ * With "kdump", a crashed kernel has left its lockup detector running, and a precise event or one
+ * that takes a pair of counters.
  * With "xen-pv", the CPU has the feature flag by which Linux knows a Xen PV guest.
  */
 #include <linux/moduleparam.h>
@@ -15,6 +16,8 @@
 #define COUNTS		(ARCH_PERFMON_EVENTSEL_ENABLE | ARCH_PERFMON_EVENTSEL_OS | \
 			 ARCH_PERFMON_EVENTSEL_USR)
 #define INTERRUPTS	(COUNTS | ARCH_PERFMON_EVENTSEL_INT)
+/* AMD's event 0xfff, which gives its counter to the one before it */
+#define MERGES		(ARCH_PERFMON_EVENTSEL_ENABLE | AMD64_EVENTSEL_EVENT)
 /* An overflow is a fifth of a second away. */
 #define ARMED		(BIT_ULL(48) - 200000000)
 
@@ -39,6 +42,17 @@ static void __init leave_intel_running(void)
 	wrmsrl(MSR_CORE_PERF_GLOBAL_CTRL, BIT_ULL(33) | BIT(1) | BIT(0));
 }
 
+static void __init leave_amd_running(void)
+{
+	wrmsrl(MSR_K7_PERFCTR0, ARMED);
+	wrmsrl(MSR_K7_EVNTSEL0, INTERRUPTS | 0x76);
+
+	if (boot_cpu_has(X86_FEATURE_ZEN)) {
+		wrmsrl(MSR_K7_EVNTSEL3, MERGES);
+		wrmsrl(MSR_K7_EVNTSEL2, INTERRUPTS | 0xff03);
+	}
+}
+
 /* This is late enough that the flag patches no code. */
 static void __init stage(void)
 {
@@ -49,8 +63,7 @@ static void __init stage(void)
 	} else if (boot_cpu_data.x86_vendor == X86_VENDOR_INTEL) {
 		leave_intel_running();
 	} else {
-		wrmsrl(MSR_K7_PERFCTR0, ARMED);
-		wrmsrl(MSR_K7_EVNTSEL0, INTERRUPTS | 0x76);
+		leave_amd_running();
 	}
 }
 
