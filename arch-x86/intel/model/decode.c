@@ -209,10 +209,7 @@ int xpmu_intel_decode(struct xpmu_mapping *m, u64 code)
 	    m->excluded & XPMU_HOST)
 		return xpmu_intel_offer_guest_lbr(m);
 
-	/* rr asks for in_tx_cp even without TSX, where there is no abort to leave out. */
-	if (!(m->caps->features & INTEL_HAS_TSX))
-		code &= ~INTEL_IN_TX_CP;
-
+	code &= ~intel_idle_flags(m);
 	err = check_cpuid(m, &code);
 	if (err)
 		return err;

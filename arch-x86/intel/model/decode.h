@@ -10,6 +10,15 @@ static inline const char *cpu_of(const struct xpmu_mapping *m)
 	return m->caps->table->name;
 }
 
+/*
+ * The flags that have no effect on this machine. rr asks for in_tx_cp even without TSX, where there
+ * is no abort to leave out.
+ */
+static inline u64 intel_idle_flags(const struct xpmu_mapping *m)
+{
+	return m->caps->features & INTEL_HAS_TSX ? 0 : INTEL_IN_TX_CP;
+}
+
 /* perf numbers the XMM registers from 32. */
 static inline bool intel_wants_xmm(const struct perf_event_attr *attr)
 {

@@ -29,10 +29,11 @@ static const char *other_level(const struct perf_event_attr *a, const struct per
 
 static int check_leader(struct xpmu_mapping *m)
 {
+	u64 ignored = m->caps->table->family->ignored | intel_idle_flags(m);
 	const struct perf_event_attr *leader = m->leader;
 	const char *level = other_level(leader, m->attr);
 
-	if (!xpmu_is_raw(leader) || (leader->config & ~X86_IGNORED) != INTEL_SLOTS)
+	if (!xpmu_is_raw(leader) || (leader->config & ~ignored) != INTEL_SLOTS)
 		return xpmu_refuse(m->reason, -EINVAL,
 				   "group_fd: a top-down metric needs a group that slots leads");
 	if (leader->sample_period)
