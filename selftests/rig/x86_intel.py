@@ -81,4 +81,7 @@ def runs(guest: Guest) -> Runs:
         found[f"{cpu}/counters"] = on(cpu), ["x86_test", "precise_test"]
     for where, properties in HIDDEN.items():
         found[where] = on(where.split("/")[0], *properties), ["hidden_counters_test"]
+    if guest.driver == "xpmu":
+        for cpu in "broadwell", "icelake", "alderlake", "gracemont":
+            found[f"{cpu}/rules"] = on(cpu), ["plan_test"]
     return found
