@@ -125,10 +125,11 @@ TEST_F(cgroups, two_large_groups_need_no_multiplexing)
 	EXPECT_COUNT(event_count(last[SECOND]), ROUNDS * TURN * 3, ROUNDS * SLACK);
 }
 
+/* perf starts a cgroup's events while the last task is still current, so the kernel is left out. */
 TEST_F(cgroups, period_goes_on_from_turn_to_turn)
 {
 	const uint64_t period = 7 * TURN + 1;
-	const struct perf_event_attr *attr = CYCLES(OFF, .sample_period = period,
+	const struct perf_event_attr *attr = CYCLES(OFF, WHERE_COUNTED, .sample_period = period,
 						    .sample_type = PERF_SAMPLE_TID);
 	int fd = open_for(FIRST, attr, NO_GROUP);
 	struct perf_event_mmap_page *ring = ring_map(fd);

@@ -5,12 +5,10 @@
 #define PERIOD		1000003ULL
 #define CLIENT		"/sys/kernel/debug/xpmu_client"
 
-/* QEMU ignores POWER's filters, and xpmu would withhold the samples that fall in a tick. */
+/* On POWER, WHERE_COUNTED includes the kernel. */
 #ifdef __powerpc__
-#define WHERE_COUNTED	.exclude_hv = 1
 #define MOST_IN_TICKS	4
 #else
-#define WHERE_COUNTED	USER
 #define MOST_IN_TICKS	0
 #endif
 

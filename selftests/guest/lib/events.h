@@ -30,6 +30,13 @@
 #define KERNEL		.exclude_user = 1, .exclude_hv = 1
 #define OFF		.disabled = 1
 
+/* QEMU ignores POWER's filters, and xpmu would withhold the samples that fall in a tick. */
+#ifdef __powerpc__
+#define WHERE_COUNTED	.exclude_hv = 1
+#else
+#define WHERE_COUNTED	USER
+#endif
+
 struct reading {
 	uint64_t count;
 	uint64_t enabled;
