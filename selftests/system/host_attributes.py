@@ -104,6 +104,11 @@ class Rules(BulkTest):
         answer = self.plan("sapphirerapids", "topdown-retiring,instructions,slots")
         self.assertRegex(answer["passes"][0]["command"], r"\{slots,[^}]*topdown-retiring")
 
+    def test_software_event_cannot_lead_metrics(self):
+        answer = self.plan("sapphirerapids", "{cpu-clock,slots,topdown-retiring}")
+        self.assertEqual((answer["fits"], answer["reordered"]), (True, True))
+        self.assertIn("{slots,cpu-clock,topdown-retiring}", answer["passes"][0]["command"])
+
     def test_metric_gets_slots_at_its_own_levels(self):
         answer = self.plan("sapphirerapids", "slots,topdown-retiring:u")
         self.assertEqual(sorted(one["command"].split()[-1] for one in answer["instead"]),

@@ -174,6 +174,10 @@ static void vet_group(struct xpmu_question *question, struct xpmu_entry *first, 
 		if (xpmu_arrange(&question->fitter, &set)) {
 			for (unsigned int i = 0; i < nr_constraints; i++)
 				question->answer->reordered |= set.event[i] != constraints[i];
+			/* A software event cannot lead if others need something of the leader. */
+			if (!xpmu_takes_a_counter(first) &&
+			    xpmu_set_needs_of_leader(question->fitter.table, &set))
+				question->answer->reordered = true;
 			return;
 		}
 	}
