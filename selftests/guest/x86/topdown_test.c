@@ -326,6 +326,8 @@ TEST(children_add_to_an_inherited_group)
 TEST(two_groups_take_turns)
 {
 	struct group groups[] = { start_group(), start_group() };
+	/* The first has run while the second was opened, which takes a debug kernel long. */
+	struct reading before[] = { event_read(groups[0].slots), event_read(groups[1].slots) };
 	const uint64_t rounds = 100 * ROUNDS;
 
 	mostly_loads.run(rounds);
@@ -335,7 +337,8 @@ TEST(two_groups_take_turns)
 	for (int i = 0; i < 2; i++) {
 		struct reading reading = event_read(groups[i].slots);
 		struct counts counts = read_group(&groups[i]), truth = {};
-		double share = (double)reading.running / (double)reading.enabled;
+		double share = (double)(reading.running - before[i].running) /
+			       (double)(reading.enabled - before[i].enabled);
 
 		EXPECT_GT(share, 0.3);
 		add_truth(&truth, &mostly_loads, counts.slots / MIX_ROUND / this_cpu()->slots);
