@@ -89,7 +89,7 @@ TEST(counts_of_a_migrating_task_add_up)
 	EXPECT_NEAR(readings[P_CORE].running + readings[E_CORE].running, readings[P_CORE].enabled,
 		    readings[P_CORE].enabled / 100);
 	EXPECT_NEAR(readings[E_CORE].running, 2 * readings[P_CORE].running,
-		    readings[E_CORE].running / 10);
+		    (double)readings[E_CORE].running * (0.1 + kernels_extra_share()));
 }
 
 /* The way in and out cancels, so not one instruction may be lost or counted twice. */

@@ -92,9 +92,9 @@ TEST(period_can_be_longer_than_the_hardwares)
 	struct sampler fetch = ibs_open(IBS_FETCH(0, .sample_period = 1600000));
 
 	spin_counted(op.fd, 138 * MILLION);
-	EXPECT_EQ(ibs_tally(&op).samples, kernel_cost > 5);
+	EXPECT_EQ(ibs_tally(&op).samples, 0);
 	spin_counted(op.fd, 10 * MILLION);
-	EXPECT_EQ(ibs_tally(&op).samples, kernel_cost <= 5);
+	EXPECT_EQ(ibs_tally(&op).samples, 1);
 
 	spin_counted(fetch.fd, 10 * MILLION);
 	EXPECT_GT(event_count(fetch.fd), 1600000ULL);
@@ -105,7 +105,13 @@ TEST(code_can_give_the_period)
 {
 	EXPECT_ABOUT(sample_spin(IBS_OP(PERIOD / 16), 50 * PERIOD).in_spin, 50);
 	if (ibs_cpuid() & HAS_LONG_COUNT) {
-		EXPECT_EQ(sample_spin(IBS_OP(1 << 21), 5 * MILLION).period_sum, 2ULL << 21);
+		const uint64_t period = 1 << 21;
+		struct sampler sampler = ibs_open(IBS_OP(period));
+
+		spin_counted(sampler.fd, 5 * MILLION);
+		EXPECT_GT(event_count(sampler.fd), 2 * period);
+		EXPECT_EQ(ibs_tally(&sampler).period_sum,
+			  event_count(sampler.fd) / period * period);
 		return;
 	}
 	EXPECT_EQ(event_open(IBS_OP(1 << 21), NO_GROUP), -EINVAL);
