@@ -57,7 +57,7 @@ class Zen4(Batch):
 
     def test_data_addresses(self):
         """perf record -q -d -W -e cycles:pp -c $((12000 * ${KERNEL_COST:-1})) \\
-               ls -lR /sys/bus >/dev/null
+               ls -lR /sys/bus /sys/bus >/dev/null
            perf script -F addr,data_src"""
         self.assert_loads_and_stores()
 
@@ -93,7 +93,7 @@ class Zen3(Zen4):
     cpu = "amd-zen3"
 
     def test_branch_stacks(self):
-        """perf record -q -b -e cpu/branch-brs/ -c 10007 workload
+        """perf record -q -b -e cpu/branch-brs/u -c 10007 workload
            perf report -q --sort symbol_from,symbol_to"""
         assert_profile(self, self.said)
 

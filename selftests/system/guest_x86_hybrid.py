@@ -1,16 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 """Boots of hybrid CPUs of which a hypervisor or the firmware keeps a part."""
-import re
-
-from rig.guest import Guest, capture
 from rig.suite import Tier, in_tier
-from rig.targets import X86_64
 
 from .workload import LENGTH, assert_count
 from .x86_shell import Shell
 
 PMUS = "/sys/bus/event_source/devices"
-METEOR_LAKE = ("pmu-model=meteorlake", "model=170")
 
 
 def counted_on(cpu, pmu, members):
@@ -25,20 +20,6 @@ class Boot(Shell):
         self.assertEqual(len(counts), members, counts)
         for count in counts:
             assert_count(self, int(count), LENGTH, 0.005)
-
-    def test_cores_of_unknown_kind_are_left_to_stock(self):
-        """The two kinds give one code different meanings, so a guess would count wrongly."""
-        tables = f"cat {PMUS}/*/caps/xpmu_table 2>/dev/null; true"
-        hidden = *METEOR_LAKE, "pmu-hybrid=off"
-        output, result = capture(Guest(X86_64, "alderlake", command=tables, cpu_properties=hidden))
-        self.assertEqual((output, result.status), ("", 0))
-        self.assertIn("standing aside: the hypervisor hides which kind", result.kernel_log)
-        # The stock driver cannot tell either, and warns.
-        self.assertEqual(re.findall(r"WARNING: .* at (\S+):", result.kernel_log),
-                         ["arch/x86/events/intel/core.c"])
-
-        output, _ = self.shell(tables, "alderlake", *hidden, "hypervisor=off")
-        self.assertEqual(len(output.split()), 2, output)
 
     def test_counters_that_a_hypervisor_hides_are_not_used(self):
         """A P-core has more counters than CPUID says, but here those fault."""

@@ -12,6 +12,7 @@ from rig.targets import X86_64
 from . import host_intel_lists as lists
 from .guest_x86 import DIFFERENT, without_placement
 from .host_intel_models import LACKING, stock_models
+from .x86_shell import Shell
 
 # By the kernel's names of models: the rig's CPU that poses as them, and the PMU that it is given.
 POSES = {
@@ -66,6 +67,23 @@ def listed_events(table):
 def pose_of(name):
     pose, = (pose for pattern, pose in POSES.items() if re.match(pattern, name))
     return pose
+
+
+@in_tier(Tier.ALL)
+class UnderAHypervisor(Shell):
+    def test_cores_of_unknown_kind_are_left_to_stock(self):
+        """The two kinds give one code different meanings, so a guess would count wrongly."""
+        tables = "cat /sys/bus/event_source/devices/*/caps/xpmu_table 2>/dev/null; true"
+        hidden = "pmu-model=meteorlake", "model=170", "pmu-hybrid=off"
+        output, result = capture(Guest(X86_64, "alderlake", command=tables, cpu_properties=hidden))
+        self.assertEqual((output, result.status), ("", 0))
+        self.assertIn("standing aside: the hypervisor hides which kind", result.kernel_log)
+        # The stock driver cannot tell either, and warns.
+        self.assertEqual(re.findall(r"WARNING: .* at (\S+):", result.kernel_log),
+                         ["arch/x86/events/intel/core.c"])
+
+        output, _ = self.shell(tables, "alderlake", *hidden, "hypervisor=off")
+        self.assertEqual(len(output.split()), 2, output)
 
 
 class Posing(unittest.TestCase):
