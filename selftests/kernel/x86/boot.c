@@ -58,13 +58,12 @@ static void __init stage(void)
 {
 	set_up_clock();
 
-	if (!strcmp(boot_as, "xen-pv")) {
+	if (!strcmp(boot_as, "xen-pv"))
 		set_cpu_cap(&boot_cpu_data, X86_FEATURE_XENPV);
-	} else if (boot_cpu_data.x86_vendor == X86_VENDOR_INTEL) {
+	else if (boot_cpu_data.x86_vendor == X86_VENDOR_INTEL)
 		leave_intel_running();
-	} else {
+	else
 		leave_amd_running();
-	}
 }
 
 static int __init intercept(void)
