@@ -126,8 +126,10 @@ static u64 legacy_read(unsigned int counter)
 	s64 value = amd_read_count(counter);
 
 	if (unlikely(value >= 0) && this_cpu_read(xpmu_amd_cpu.armed) & BIT(counter)) {
+		/* Expect the NMI first: once the counter is disarmed, the handler ignores it. */
+		xpmu_x86_expect_nmi();
 		this_cpu_and(xpmu_amd_cpu.armed, ~BIT(counter));
-		xpmu_x86_notice(BIT(counter));
+		this_cpu_or(xpmu_x86_cpu.pending, BIT(counter));
 	}
 	return value;
 }
