@@ -13,6 +13,18 @@ static char *forced_cpu;
 module_param_named(cpu, forced_cpu, charp, 0444);
 MODULE_PARM_DESC(cpu, "use this table, whatever the CPU says it is");
 
+/* Where a CPU has several PMUs, a table's name forces only the backend that the table is for. */
+static bool is_forced(const char *backend)
+{
+	const struct xpmu_table *table;
+
+	if (!forced_cpu || !IS_ENABLED(CONFIG_XPMU_SEVERAL_BACKENDS))
+		return forced_cpu;
+
+	table = xpmu_table_by_name(forced_cpu);
+	return !table || xpmu_table_is_for(table, backend);
+}
+
 static const struct xpmu_table *forced_table(const char *backend)
 {
 	const struct xpmu_table *table = xpmu_table_by_name(forced_cpu);
@@ -55,8 +67,8 @@ static bool is_sound(const struct xpmu_table *table)
 bool xpmu_identify(struct xpmu_caps *caps, const char *backend, const char *id_name, u32 id,
 		   u32 core_type)
 {
-	const struct xpmu_table *table = forced_cpu ? forced_table(backend) :
-						      xpmu_table_by_id(backend, id, core_type);
+	const struct xpmu_table *table = is_forced(backend) ?
+		forced_table(backend) : xpmu_table_by_id(backend, id, core_type);
 
 	if (!table) {
 		pr_info("standing aside: no table for %s 0x%08x\n", id_name, id);
