@@ -24,6 +24,8 @@ xpmu-$(CONFIG_XPMU_PPC)		+= $(call xpmu-folder,arch-ppc/book3s) $(call xpmu-obje
 xpmu-$(CONFIG_XPMU_POWER4)	+= $(call xpmu-folder,arch-ppc/power4)
 xpmu-$(CONFIG_XPMU_POWER5)	+= $(call xpmu-folder,arch-ppc/power5) $(call xpmu-objects,events/ppc/power5/*)
 xpmu-$(CONFIG_XPMU_ISA207)	+= $(call xpmu-folder,arch-ppc/isa207)
+xpmu-$(CONFIG_XPMU_FSL)		+= $(call xpmu-folder,arch-ppc/fsl) \
+				   $(call xpmu-objects,events/ppc-fsl/* events/ppc-fsl/fsl/*)
 xpmu-$(CONFIG_XPMU_SWTLB)	+= $(call xpmu-folder,arch-ppc/swtlb) \
 				   $(call xpmu-objects,events/ppc32/* events/ppc32/swtlb/*)
 
@@ -46,6 +48,7 @@ xpmu-$(CONFIG_FAULT_INJECTION) += selftests/kernel/scarcity.o
 xpmu-$(CONFIG_XPMU_ARM) += $(call xpmu-objects,selftests/kernel/arm/*)
 xpmu-$(CONFIG_XPMU_ARMV7) += $(addprefix selftests/kernel/, test-constraints.o test-faulty.o)
 xpmu-$(CONFIG_XPMU_PPC) += $(call xpmu-objects,selftests/kernel/ppc/*)
+xpmu-$(CONFIG_XPMU_FSL) += $(call xpmu-objects,selftests/kernel/ppc/fsl/*)
 xpmu-$(CONFIG_XPMU_SWTLB) += selftests/kernel/swtlb/misses.o
 ifdef CONFIG_HOTPLUG_CPU
 xpmu-$(CONFIG_XPMU_SWTLB) += selftests/kernel/swtlb/hotplug.o

@@ -51,6 +51,7 @@ _WITH_SMP = [
     Config("corenet32_smp_defconfig", PPC32, "XPMU_SWTLB"),
 ]
 CONFIGS = [*_WITH_SMP, Config("bcm2835_defconfig", ARMV6, "XPMU_ARM"),
+           Config("corenet64_smp_defconfig", PPC64LE, "XPMU_FSL"),
            Config("mpc885_ads_defconfig", PPC32, "XPMU_SWTLB"),
            Config("mpc85xx_defconfig", PPC32, "XPMU_SWTLB", without=("HUGETLBFS", "PHYS_64BIT")),
            *(replace(config, without_smp=True) for config in _WITH_SMP)]

@@ -3,7 +3,7 @@
 #ifndef XPMU_PPC_SWTLB_HOOKS_H
 #define XPMU_PPC_SWTLB_HOOKS_H
 
-#include <linux/percpu-defs.h>
+#include <linux/percpu.h>
 #include <linux/types.h>
 
 struct perf_event;
