@@ -86,6 +86,71 @@ static bool note_if_starved(struct plan_report *report, const struct xpmu_pmu *p
 	return starved;
 }
 
+/* The software PMU that stands beside the CPU's own, if xpmu drives both; otherwise NULL. */
+static const struct xpmu_pmu *software_beside(const struct xpmu_machine *machine)
+{
+	for (unsigned int i = 1; i < machine->nr_pmus; i++)
+		if (xpmu_software_table(&machine->pmu[i]))
+			return &machine->pmu[i];
+	return NULL;
+}
+
+enum suitability { NOT_UNDERSTOOD, UNDERSTOOD, FITS };
+
+static enum suitability suitability(const struct xpmu_model *model, const char *events,
+				    unsigned int flags)
+{
+	struct xpmu_answer *answer = model ? xpmu_ask(model, events, flags, NULL) : NULL;
+	enum suitability result = !answer ? NOT_UNDERSTOOD : answer->fits ? FITS : UNDERSTOOD;
+
+	xpmu_answer_free(answer);
+	return result;
+}
+
+struct xpmu_model *open_running_model(const char *events, unsigned int flags)
+{
+	struct xpmu_model *hardware = open_model(NULL), *software;
+	struct xpmu_machine machine;
+	enum suitability suits;
+
+	xpmu_read_machine(&machine);
+	if (!software_beside(&machine))
+		return hardware;
+
+	/* The kernel gives the software PMU an event that both could count. */
+	software = xpmu_open_pmu(software_beside(&machine), NULL);
+	suits = suitability(software, events, flags);
+	if (suits == FITS || suits > suitability(hardware, events, flags)) {
+		xpmu_close(hardware);
+		return software;
+	}
+	xpmu_close(software);
+	return hardware;
+}
+
+/* Modifiers may follow the name in the answer. */
+static bool mentions(const struct xpmu_answer *answer, const char *name)
+{
+	for (unsigned int i = 0; i < answer->nr_conflict; i++)
+		if (!strncmp(answer->conflict[i], name, strlen(name)))
+			return true;
+	for (unsigned int i = 0; i < answer->nr_passes; i++)
+		if (strstr(answer->passes[i]->group, name))
+			return true;
+	return false;
+}
+
+static void note_software_events(struct plan_report *report, const struct xpmu_pmu *pmu)
+{
+	struct xpmu_model *software = xpmu_open_pmu(pmu, NULL);
+
+	for (unsigned int i = 0; software && i < software->nr_generic; i++)
+		if (mentions(report->answer, software->listed[i].name))
+			note(report, "%s goes to %s, except after a hardware event in a group",
+			     software->listed[i].name, pmu->name);
+	xpmu_close(software);
+}
+
 void note_machine(struct plan_report *report)
 {
 	const struct xpmu_pmu *pmu = NULL;
@@ -101,6 +166,8 @@ void note_machine(struct plan_report *report)
 		note(report, "xpmu is not driving this CPU; the stock driver may decide otherwise");
 		return;
 	}
+	if (software_beside(&machine) && software_beside(&machine) != pmu)
+		note_software_events(report, software_beside(&machine));
 	if (!pmu->everywhere)
 		note(report, "only CPUs %s have this PMU", pmu->cpu_list);
 	if (!read_event_list(&list))

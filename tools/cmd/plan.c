@@ -112,7 +112,8 @@ static enum status run(int argc, char **argv)
 	enum status status;
 
 	read_arguments(&request, argc, argv);
-	model = open_model(request.cpu);
+	model = request.cpu ? open_model(request.cpu) :
+			      open_running_model(request.events, request.flags);
 	status = plan(&request, model);
 	xpmu_close(model);
 	free(request.events);

@@ -16,6 +16,9 @@ struct plan_report {
 	} notes;
 };
 
+/* plan-machine.c: of the running CPU's PMUs, the one that these events are for. */
+struct xpmu_model *open_running_model(const char *events, unsigned int flags);
+
 /* plan-machine.c: for a plan on the running CPU, note who drives it and who holds counters. */
 void note_machine(struct plan_report *report);
 

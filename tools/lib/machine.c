@@ -124,6 +124,13 @@ const struct xpmu_pmu *xpmu_nearest_pmu(const struct xpmu_machine *machine)
 	return machine->nr_pmus ? machine->pmu : NULL;
 }
 
+const struct xpmu_table *xpmu_software_table(const struct xpmu_pmu *pmu)
+{
+	const struct xpmu_table *table = xpmu_table_by_name(pmu->table_name);
+
+	return table && table->family->is_software ? table : NULL;
+}
+
 const struct xpmu_table *xpmu_stock_table(void)
 {
 	for (const struct xpmu_table_link *link = xpmu_tables; link; link = link->next) {

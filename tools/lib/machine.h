@@ -50,6 +50,9 @@ void xpmu_read_machine(struct xpmu_machine *machine);
 /* The PMU of the CPU that the caller is on, or else the first; NULL if there is none. */
 const struct xpmu_pmu *xpmu_nearest_pmu(const struct xpmu_machine *machine);
 
+/* @pmu's table, if this build has it and it is that of a software PMU; otherwise NULL. */
+const struct xpmu_table *xpmu_software_table(const struct xpmu_pmu *pmu);
+
 /* The table of a PMU that a stock driver has, if its name gives that away. */
 const struct xpmu_table *xpmu_stock_table(void);
 

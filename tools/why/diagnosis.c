@@ -8,16 +8,12 @@
 
 #define PARANOID	"/proc/sys/kernel/perf_event_paranoid"
 
-/* A software PMU leaves the raw type, and most generic events, to the hardware's driver. */
-static bool takes_unaddressed(const struct xpmu_pmu *pmu, const struct perf_event_attr *attr)
+/* A software PMU takes the generic events in its table, and leaves the rest to the hardware's. */
+static bool is_taken_by_software(const struct xpmu_pmu *pmu, const struct perf_event_attr *attr)
 {
-	const struct xpmu_table *table = xpmu_table_by_name(pmu->table_name);
-	const struct xpmu_map_entry *entry;
+	const struct xpmu_table *table = xpmu_software_table(pmu);
+	const struct xpmu_map_entry *entry = table ? xpmu_map_entry(table, attr) : NULL;
 
-	if (!table || !table->family->is_software)
-		return true;
-
-	entry = xpmu_map_entry(table, attr);
 	return entry && entry->present;
 }
 
@@ -30,7 +26,12 @@ const struct xpmu_pmu *pmu_for(const struct xpmu_machine *machine, struct perf_e
 		type = attr->config >> PERF_PMU_TYPE_SHIFT ?: PERF_TYPE_RAW;
 		attr->config &= PERF_HW_EVENT_MASK;
 	}
-	if (type == PERF_TYPE_RAW && !takes_unaddressed(machine->pmu, attr))
+	for (unsigned int i = 0; type == PERF_TYPE_RAW && i < machine->nr_pmus; i++)
+		if (is_taken_by_software(&machine->pmu[i], attr))
+			return &machine->pmu[i];
+
+	/* If a software PMU comes first, the hardware's has another driver. */
+	if (type == PERF_TYPE_RAW && xpmu_software_table(machine->pmu))
 		return NULL;
 
 	for (unsigned int i = 0; i < machine->nr_pmus; i++) {
