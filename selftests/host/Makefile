@@ -14,6 +14,9 @@ CFLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 SHARED := $(XPMU_SOURCES) ../kernel/test-constraints.c $(wildcard lib/*.c) \
 	  $(wildcard $(addprefix ../../,arch-armv7/*/perf/counters.c arch-ppc/*/perf/counters.c)) \
 	  $(addprefix ../../tools/,cmd/command.c pages/image.c pages/ranges.c pages/store.c)
+# Only fsl/ has the registers for this one.
+FSL_BACKEND := ../../arch-ppc/fsl/perf/counters.c
+SHARED := $(filter-out $(FSL_BACKEND),$(SHARED))
 objects_of = $(addprefix $(OUTPUT)/,$(subst /,-,$(subst ../,,$(1:.c=.o))))
 OBJECTS := $(call objects_of,$(SHARED))
 PROGRAMS := $(addprefix $(OUTPUT)/,$(basename $(wildcard *.c)))
@@ -31,7 +34,7 @@ MACHINE_FLAGS := -include machine/kernel.h -I$(OUTPUT)/include -Wno-unused-param
 MACHINE_OBJECTS := $(call objects_of,$(STATE_MACHINE) $(SOLVER_CACHE) $(MACHINE))
 
 .PHONY: all tidy-list
-all: $(PROGRAMS) $(OUTPUT)/counting_test
+all: $(PROGRAMS) $(OUTPUT)/counting_test $(OUTPUT)/fsl_test
 
 define compile
 $(call objects_of,$(1)): $(1) | $(OUTPUT)
@@ -52,6 +55,8 @@ $(call objects_of,$(STATE_MACHINE)): FLAGS += -fsanitize-coverage=trace-pc
 $(OUTPUT)/counting_test: $(MACHINE_OBJECTS) $(OBJECTS)
 	$(CC) $(CFLAGS) -o $@ $^
 
+include fsl/build.mk
+
 $(EMPTY_HEADERS):
 	install -D -m 644 /dev/null $@
 
@@ -60,7 +65,8 @@ $(OUTPUT):
 
 # For clang-tidy, a line for each file with its flags
 tidy-list: $(EMPTY_HEADERS)
-	printf '%s $(FLAGS) $(MACHINE_FLAGS)\n' $(MACHINE)
+	printf '%s $(FLAGS) $(MACHINE_FLAGS)\n' $(MACHINE) $(FSL_MACHINE)
+	printf '%s $(FLAGS)\n' $(FSL_PLAIN)
 	printf '%s $(FLAGS) -I../../tools/lib\n' $(sort $(SHARED) \
 		$(wildcard *.c ../fuzz/*.c $(addprefix ../../tools/,*.c */*.c)))
 

@@ -75,6 +75,11 @@ class BesideTheStockDriver(Batch):
     target = PPC32
     cpu = "e500mc-with-cpu-pmu"
 
+    def test_xpmu_finds_no_registers_and_stands_aside(self):
+        """dmesg | grep 'xpmu\\|performance monitor'"""
+        self.assertRegex(self.said, "xpmu: standing aside: the CPU has no performance monitor "
+                                    "registers\n.*e500 family performance monitor hardware")
+
     def test_it_gives_up_two_events(self):
         """swtlb_test -t data_misses_are_counted -t instruction_misses_are_counted"""
         self.assertIn("PASSED: 2 / 2", self.said)

@@ -297,39 +297,3 @@ void machine_boot(const struct hardware *hardware, u64 seed,
 		xpmu_poll_always(&cpu);
 	reset(cpu.caps);
 }
-
-/* No event here has claims, and no self-test runs. */
-void __xpmu_share_lock(struct xpmu_cpu *own)
-{
-	abort();
-}
-
-void __xpmu_share_unlock(struct xpmu_cpu *own)
-{
-	abort();
-}
-
-void xpmu_share_release(struct xpmu_cpu *own)
-{
-	abort();
-}
-
-void xpmu_isolation_lock(struct xpmu_cpu *own, struct perf_event *event)
-{
-	abort();
-}
-
-bool xpmu_isolation_admit(struct xpmu_cpu *own, struct perf_event *event)
-{
-	abort();
-}
-
-bool xpmu_isolation_wait(struct xpmu_cpu *own, struct perf_event *event)
-{
-	abort();
-}
-
-bool xpmu_selftest_interrupt(struct xpmu_cpu *own)
-{
-	abort();
-}
