@@ -14,6 +14,15 @@
 
 /* Any revision of a processor version. */
 #define PPC_PVR(version)	{ .value = (u32)(version) << 16, .mask = 0xffff0000 }
+/* The logical PVR of a partition's mode. It counts only if Linux does not know the real CPU. */
+#define PPC_MODE(logical_pvr)	{ .value = (logical_pvr), .mask = 0xffffffff }
+
+/* From POWER8 on: what caps/pmu_name shows, if that is not the table's name in capitals. */
+#define PPC_SHOWN_AS(name)	.detail = (name)
+
+/* The caps' features, which say how the kernel runs */
+#define PPC_IN_OLDER_MODE	BIT(0)	/* in the mode of an older CPU than the table's */
+#define PPC_IS_HYPERVISOR	BIT(1)	/* in hypervisor state, as on bare metal */
 
 enum ppc_register {
 	PPC_MMCR0, PPC_MMCR1, PPC_MMCR2, PPC_MMCR3, PPC_MMCRA,
@@ -33,6 +42,7 @@ enum ppc_register {
 #define PPC_PMCJCE		BIT_ULL(14)	/* or if any other is */
 #define PPC_PMCCEXT		BIT_ULL(9)	/* hide the sampling registers from user space */
 #define PPC_C56RUN		BIT_ULL(8)	/* PMC5 and PMC6 ignore the run latch */
+#define PPC_PMAO		BIT_ULL(7)	/* an alert has occurred */
 #define PPC_FC56		BIT_ULL(4)	/* freeze them */
 #define PPC_FCH			BIT_ULL(0)	/* freeze in hypervisor state */
 
@@ -62,6 +72,7 @@ struct ppc_field {
  * struct ppc_family - a POWER PMU
  * @common: the core's side
  * @isa: the version of the Power ISA that describes it, as in 207; 0 for earlier ones
+ * @is_architected: the CPU is unknown, so only what that version defines can be relied on
  * @mmcrs: a bit for each that it has
  * @fields: by resource; one with no mask is in no register, or is left to @finish
  * @select: optional: add what a counter's config says to the image
@@ -73,6 +84,7 @@ struct ppc_field {
 struct ppc_family {
 	struct xpmu_family common;
 	unsigned int isa;
+	bool is_architected;
 	u32 mmcrs;
 	const struct ppc_field *fields;
 	void (*select)(struct ppc_image *image, const struct xpmu_caps *caps, unsigned int counter,
@@ -89,10 +101,23 @@ static inline const struct ppc_family *ppc_family_of(const struct xpmu_caps *cap
 	return (const struct ppc_family *)caps->table->family;
 }
 
-/* With no hypervisor above it, the kernel runs in hypervisor state. */
-static inline bool ppc_kernel_is_hypervisor(const struct xpmu_caps *caps)
+/*
+ * The states to freeze for these @excluded levels. On bare metal, hypervisor state is the kernel's.
+ * Programs count the hypervisor's level there too, and rightly read 0, so that level still exists.
+ */
+static inline unsigned int ppc_frozen_states(const struct xpmu_caps *caps, unsigned int excluded)
 {
-	return !(caps->optional_levels & XPMU_HV);
+	if (!(caps->features & PPC_IS_HYPERVISOR))
+		return excluded;
+	return (excluded & ~(XPMU_KERNEL | XPMU_HV)) | (excluded & XPMU_KERNEL ? XPMU_HV : 0);
+}
+
+/* MMCR0 with no event. A program for an older CPU expects to read the sampling registers. */
+static inline u64 ppc_idle_mmcr0(const struct xpmu_caps *caps)
+{
+	u64 mmcr0 = ppc_family_of(caps)->idle.mmcr[PPC_MMCR0];
+
+	return caps->features & PPC_IN_OLDER_MODE ? mmcr0 & ~PPC_PMCCEXT : mmcr0;
 }
 
 /* The resources of the @running events. The backend is not told when a stopped one leaves. */

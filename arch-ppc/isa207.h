@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a table of POWER8, POWER9 or POWER10 includes. */
+/* What a table of POWER8 or of a later CPU includes. */
 #ifndef XPMU_PPC_ISA207_H
 #define XPMU_PPC_ISA207_H
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* IBM POWER8. POWER8E, which loses alerts that are pending at a pause, is left to stock. */
+/* IBM POWER8E, POWER8NVL and POWER8 */
 #include "arch-ppc/isa207.h"
 
-static const struct xpmu_id ids[] = { PPC_PVR(0x004c), PPC_PVR(0x004d) };
+static const struct xpmu_id ids[] = { PPC_PVR(0x004b), PPC_PVR(0x004c), PPC_PVR(0x004d) };
 
 static const struct xpmu_named_event perf_events[] = {
 	{ 0x10068, "PM_BRU_FIN" },

@@ -207,18 +207,23 @@ TEST(power9_filters_each_counter)
 TEST(with_no_hypervisor_the_kernel_is_filtered_as_one)
 {
 	static const char *const names[] = { [MODEL_POWER5] = "power5", [MODEL_POWER9] = "power9" };
+	const struct perf_event_attr levels[] = {
+		RAW(0x0f, USER), RAW(0x0f, KERNEL), RAW(0x0f, .exclude_hv = 1),
+		RAW(0x0f, .exclude_user = 1, .exclude_kernel = 1),
+	};
+	static const u64 ticks[] = { 1, 100, 101, 0 };
 	struct event events[1];
 
 	for (enum model_cpu kind = MODEL_POWER5; kind <= MODEL_POWER9; kind += 2) {
 		boot(names[kind], kind);
-		caps.optional_levels = 0;
-		for (int user = 0; user < 2; user++) {
-			open_event(events, user ? RAW(0x0f, USER) : RAW(0x0f, KERNEL));
+		caps.features = PPC_IS_HYPERVISOR;
+		for (unsigned int i = 0; i < ARRAY_SIZE(levels); i++) {
+			ASSERT_EQ(open_event(events, levels[i]), 0);
 			ASSERT_TRUE(schedule(events, 1, 0));
 			model_run(IN_USER, 1);
 			model_run(IN_HYPERVISOR, 100);
 			unschedule(events, 1);
-			EXPECT_EQ(ticks_counted(events), user ? 1ULL : 100ULL);
+			EXPECT_EQ(ticks_counted(events), ticks[i]);
 		}
 	}
 }
@@ -328,6 +333,58 @@ TEST(alert_that_a_pause_withdrew_is_replayed)
 	EXPECT_FALSE(model_alerts());
 	resume(0);
 	EXPECT_TRUE(model.replay_asked);
+}
+
+/* A task's EBB event overflows, and the PMU is paused before the branch can be taken. */
+static void pause_amid_an_ebb_alert(struct event *event, bool defect_is_known)
+{
+	boot("power8", MODEL_POWER9);
+	model.has_alert_defect = defect_is_known;
+	*event = (struct event){
+		.attr = RAW(BIT_ULL(63) | 0x1001e, USER, .pinned = 1, .exclusive = 1),
+	};
+	if (xpmu_map(&event->mapping, &caps, &event->attr, NULL, true, NULL) ||
+	    !schedule(event, 1, BIT(31) - 1) || model_run(IN_USER, 100) != 1)
+		abort();
+	ppc_pause();
+}
+
+TEST(power8e_raises_an_ebb_alert_again)
+{
+	struct model before;
+	struct event event;
+
+	pause_amid_an_ebb_alert(&event, false);
+	resume(0);
+	EXPECT_TRUE(model_alerts() && !model.exception_pending);
+
+	pause_amid_an_ebb_alert(&event, true);
+	before = model;
+	ASSERT_FALSE(model.exception_pending);
+	resume(0);
+	EXPECT_TRUE(model_alerts() && model.exception_pending);
+	EXPECT_EQ(memcmp(model.pmc, before.pmc, sizeof(model.pmc)), 0);
+	EXPECT_EQ(model.mmcr2, before.mmcr2);
+}
+
+TEST(older_mode_hides_nothing_from_its_programs)
+{
+	struct perf_event_attr ebb = RAW(BIT_ULL(63) | 0x1001e, .pinned = 1, .exclusive = 1);
+	const u64 hidden = BIT_ULL(63 - 54), no_history = BIT_ULL(63 - 26);
+	struct event event;
+	struct ppc_image image;
+
+	for (int older = 0; older < 2; older++) {
+		xpmu_caps_init(&caps, xpmu_table_by_name("power10"));
+		caps.features = older ? PPC_IN_OLDER_MODE : 0;
+		xpmu_schedule_init(&sched, &caps);
+		ASSERT_EQ(xpmu_map(&event.mapping, &caps, &ebb, NULL, true, NULL), 0);
+		ASSERT_EQ(xpmu_schedule_add(&sched, &event.mapping.constraint), XPMU_PLACED);
+
+		ppc_build_image(&image, &caps, &sched, PPC_PMC(1));
+		EXPECT_EQ(image.mmcr[PPC_MMCR0] & hidden, older ? 0 : hidden);
+		EXPECT_EQ(image.mmcr[PPC_MMCRA] & no_history, older ? 0 : no_history);
+	}
 }
 
 TEST(changed_mmcr1_voids_only_the_counters_that_it_feeds)

@@ -22,7 +22,7 @@ programs_for() {
 	arm*/cortex-a[89] | arm*/armv7-pmuv1) echo events_test attr_test sysfs_test unfiltered_test ;;
 	arm*) echo events_test attr_test sysfs_test "$filtered" ;;
 	ppc/*) echo swtlb_test swtlb_sampling_test ;;
-	ppc64*/power[89] | ppc64*/power10) echo events_test power_test "$filtered" ;;
+	ppc64*/power[89] | ppc64*/power1[01]) echo events_test power_test "$filtered" ;;
 	*) echo events_test "$filtered" ;;
 	esac
 }

@@ -16,7 +16,8 @@ SECTIONS = [(r"\.text", 0), (r"\.data\.\.percpu", 2), (r"\.(rodata|data|bss|toc)
 STOCK_OBJECTS = {
     "armv7": ["drivers/perf/arm_pmu*.o", "drivers/perf/arm_v[67]_pmu.o"],
     "ppc64le": [f"arch/powerpc/perf/{name}.o" for name in (
-        "core-book3s", "bhrb", "isa207-common", "power5*-pmu", "power[89]-pmu", "power10-pmu")],
+        "core-book3s", "bhrb", "isa207-common", "power5*-pmu", "power[89]-pmu", "power10-pmu",
+        "generic-compat-pmu")],
     "x86_64": [f"arch/x86/events/{name}.o" for name in (
         "core", "intel/core", "intel/ds", "intel/lbr", "amd/core", "amd/brs", "amd/lbr",
         "amd/ibs")],

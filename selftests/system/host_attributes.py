@@ -15,7 +15,8 @@ INPUTS = lists.INPUTS
 
 # perf's lists for the tables that host_intel_lists does not cover
 OTHER_LISTS = {"amd-zen": ["x86/amdzen1"], "power8": ["powerpc/power8"],
-               "power9": ["powerpc/power9"], "power10": ["powerpc/power10"]}
+               "power9": ["powerpc/power9"], "power10": ["powerpc/power10"],
+               "power11": ["powerpc/power10"]}
 ONLY_A_CODE = {"EventName", "EventCode", "BriefDescription", "PublicDescription"}
 SHARED_RECORDS = ["nehalem", "westmere", "sandybridge", "sandybridge-ep", "ivybridge", "haswell"]
 
@@ -44,7 +45,7 @@ class Rules(BulkTest):
                                   for more in ("", ":I", "/config2=1/"))
             self.assertEqual(stray, plain, cpu)
             # These have a filter for it, and stock sets that too.
-            self.assertEqual(idle != plain, cpu in ("power8", "power9", "power10"), cpu)
+            self.assertEqual(idle != plain, bool(re.match(r"power(8|9|1\d)|isav3", cpu)), cpu)
 
     def test_exclude_idle_for_a_cpu_needs_a_filter_unless_the_kernel_is_excluded(self):
         for cpu in "cortex-a15", "power5", "skylake", "amd-zen":

@@ -5,7 +5,7 @@
 
 #define NR_VERSIONS	0x100
 
-/* Each with the processor version that first had it; the newest comes last. */
+/* Each with a processor version that has it; the newest comes last. */
 static const struct family {
 	const struct ppc_family *family;
 	const char *name;
@@ -14,6 +14,7 @@ static const struct family {
 	{ &isa207_family, "isa207_family", 0x004d },
 	{ &isa300_family, "isa300_family", 0x004e },
 	{ &isa310_family, "isa310_family", 0x0080 },
+	{ &isa310_family, "isa310_family", 0x0082 },
 };
 
 static const struct choice choices[] = {

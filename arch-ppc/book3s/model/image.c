@@ -12,6 +12,7 @@ void ppc_build_image(struct ppc_image *image, const struct xpmu_caps *caps,
 	const struct ppc_family *family = ppc_family_of(caps);
 
 	*image = family->idle;
+	image->mmcr[PPC_MMCR0] = ppc_idle_mmcr0(caps);
 	for (u32 todo = ppc_in_force(sched, running) & sched->usage.nonzero; todo;) {
 		unsigned int resource = xpmu_pop_bit(&todo);
 		const struct ppc_field *field = &family->fields[resource];
@@ -49,10 +50,9 @@ unsigned int ppc_list_registers(const struct xpmu_caps *caps, const struct xpmu_
 
 u64 ppc_shared_filter(const struct xpmu_mapping *mapping)
 {
-	u64 kernel = ppc_kernel_is_hypervisor(mapping->caps) ? PPC_FCH : PPC_FCS;
-	u64 freeze = (mapping->excluded & XPMU_USER ? PPC_FCP : 0) |
-		     (mapping->excluded & XPMU_KERNEL ? kernel : 0) |
-		     (mapping->excluded & XPMU_HV ? PPC_FCH : 0);
+	unsigned int states = ppc_frozen_states(mapping->caps, mapping->excluded);
+	u64 freeze = (states & XPMU_USER ? PPC_FCP : 0) | (states & XPMU_KERNEL ? PPC_FCS : 0) |
+		     (states & XPMU_HV ? PPC_FCH : 0);
 
 	return xpmu_extract(PPC_FCS | PPC_FCP | PPC_FCH, freeze);
 }

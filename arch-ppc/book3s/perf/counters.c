@@ -22,7 +22,7 @@ DEFINE_PER_CPU(bool, xpmu_ppc_is_in_use);
 /* Freeze all counters. The write also clears any pending performance monitor alert. */
 void ppc_freeze(const struct ppc_cpu *cpu)
 {
-	ppc_write(PPC_MMCR0, cpu->family->idle.mmcr[PPC_MMCR0] | PPC_FC);
+	ppc_write(PPC_MMCR0, cpu->frozen_mmcr0);
 }
 
 /* Write all MMCRs except MMCR0. ppc_resume() writes that, and sets MMCRA's sample enable. */
@@ -86,6 +86,7 @@ void ppc_reset(const struct xpmu_caps *caps)
 	*cpu = (struct ppc_cpu){
 		.caps = caps,
 		.family = ppc_family_of(caps),
+		.frozen_mmcr0 = ppc_idle_mmcr0(caps) | PPC_FC,
 		.free_running = caps->table->no_sampling,
 	};
 	ppc_freeze(cpu);
@@ -175,8 +176,32 @@ static inline void thaw(struct ppc_cpu *cpu, u64 mmcr0)
 		ppc_write(PPC_MMCRA, cpu->image.mmcr[PPC_MMCRA]);
 }
 
+/*
+ * A POWER8E raises no exception for an alert that software writes back into MMCR0, so the task
+ * would wait for ever with its counters frozen. Only a real overflow makes one pending: let PMC6,
+ * which counts cycles, have one. Interrupts are masked, and the caller then writes MMCR2 and MMCR0.
+ */
+static void provoke_alert(void)
+{
+	u32 values[NR_PMCS];
+
+	for (unsigned int counter = 0; counter < NR_PMCS; counter++)
+		values[counter] = ppc_read(PPC_PMC1 + counter);
+
+	ppc_write(PPC_MMCR2, 0);
+	ppc_write(PPC_PMC1 + 5, NEGATIVE - 2);
+	ppc_write(PPC_MMCR0, PPC_PMAO | PPC_PMAE | PPC_PMCJCE);
+	ppc_write(PPC_MMCR0, PPC_PMAO | PPC_FC);
+
+	/* The other counters have run for that moment too. */
+	for (unsigned int counter = 0; counter < NR_PMCS; counter++)
+		ppc_write(PPC_PMC1 + counter, values[counter]);
+}
+
 static noinline_for_stack void resume_for_task(struct ppc_cpu *cpu)
 {
+	if (ppc_task_would_miss_alert())
+		provoke_alert();
 	thaw(cpu, ppc_lend_to_task(cpu->mmcr0, &cpu->image, cpu->family->isa));
 }
 

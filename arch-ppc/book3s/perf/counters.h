@@ -19,6 +19,7 @@
  * @fresh: counters that have been loaded during this pause
  * @tainted: counters that may have counted the wrong event since they were loaded
  * @mmcr0: what MMCR0 holds while it counts
+ * @frozen_mmcr0: and while it does not
  * @mmcr1: what MMCR1 should read
  * @image: for @running
  * @next: room to build the next one
@@ -37,6 +38,7 @@ struct ppc_cpu {
 	u32 fresh;
 	u32 tainted;
 	u64 mmcr0;
+	u64 frozen_mmcr0;
 	u64 mmcr1;
 	struct ppc_image image;
 	struct ppc_image next;

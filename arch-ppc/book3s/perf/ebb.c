@@ -4,8 +4,16 @@
  * alerts itself. What it can change of the PMU is kept in its thread_struct.
  */
 #include <linux/sched.h>
+#include <asm/cpu_has_feature.h>
 
 #include "regs.h"
+
+/* While its handler runs, the task has the branches disabled, and has had this alert already. */
+bool ppc_task_would_miss_alert(void)
+{
+	return cpu_has_feature(CPU_FTR_PMAO_BUG) && current->thread.mmcr0 & MMCR0_PMAO &&
+	       mfspr(SPRN_BESCR) & BESCR_GE;
+}
 
 u64 ppc_lend_to_task(u64 mmcr0, const struct ppc_image *image, unsigned int isa)
 {

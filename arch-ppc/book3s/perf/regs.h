@@ -8,6 +8,8 @@
 /* Give the PMU to the current task's EBB handler, and return MMCR0 for that; and take it back. */
 u64 ppc_lend_to_task(u64 mmcr0, const struct ppc_image *image, unsigned int isa);
 void ppc_take_from_task(u64 mmcr0, unsigned int isa);
+/* Whether that task waits for an alert that this CPU does not raise again when it is lent. */
+bool ppc_task_would_miss_alert(void);
 
 #ifdef __KERNEL__
 #include <linux/irqflags.h>

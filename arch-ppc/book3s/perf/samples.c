@@ -176,7 +176,10 @@ static bool would_expose_kernel(const struct perf_event_attr *attr, struct pt_re
 static noinline enum xpmu_sample fill_sample(struct perf_event *event,
 					     struct perf_sample_data *data, struct pt_regs *regs)
 {
-	unsigned int isa = ppc_this_cpu()->family->isa;
+	const struct ppc_family *family = ppc_this_cpu()->family;
+	unsigned int isa = family->isa;
+	/* Each CPU has its own codes in SIER for the source, and its own threshold counter. */
+	bool can_decode = isa && !family->is_architected;
 	u64 wanted = event->attr.sample_type;
 
 	if ((wanted & PERF_SAMPLE_IP && !has_usable_ip(event, regs, isa)) ||
@@ -187,11 +190,11 @@ static noinline enum xpmu_sample fill_sample(struct perf_event *event,
 		data->addr = data_address(event, regs, isa);
 		data->sample_flags |= PERF_SAMPLE_ADDR;
 	}
-	if (wanted & PERF_SAMPLE_DATA_SRC && isa) {
+	if (wanted & PERF_SAMPLE_DATA_SRC && can_decode) {
 		data->data_src.val = data_source(regs, isa >= 310);
 		data->sample_flags |= PERF_SAMPLE_DATA_SRC;
 	}
-	if (wanted & PERF_SAMPLE_WEIGHT_TYPE && isa) {
+	if (wanted & PERF_SAMPLE_WEIGHT_TYPE && can_decode) {
 		fill_weight(&data->weight, wanted, regs, isa >= 310);
 		data->sample_flags |= PERF_SAMPLE_WEIGHT_TYPE;
 	}

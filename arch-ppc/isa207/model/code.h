@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The raw codes of POWER8, POWER9 and POWER10, which are Linux's. */
+/* The raw codes of POWER8, POWER9 and POWER10, which are Linux's. Power11 has POWER10's. */
 #ifndef XPMU_PPC_ISA207_CODE_H
 #define XPMU_PPC_ISA207_CODE_H
 

@@ -218,7 +218,9 @@ static int offer_power9(struct xpmu_mapping *m, struct xpmu_option *option, u64 
 		return err;
 
 	claim_qualifiers(option, code, ppc_get(P9_SDAR_MODE, code));
-	return is_l2l3(code) ? offer_power9_l2l3(m, option, code) : xpmu_offer(m, option);
+	if (is_l2l3(code) && !ppc_family_of(m->caps)->is_architected)
+		return offer_power9_l2l3(m, option, code);
+	return xpmu_offer(m, option);
 }
 
 /* config1 is a plain number; the hardware has an exponent of 4 and an eight-bit mantissa. */
@@ -233,7 +235,7 @@ static u64 power10_threshold(u64 number)
 
 static int offer_power10(struct xpmu_mapping *m, struct xpmu_option *option, u64 code)
 {
-	u64 threshold = m->attr->config1;
+	u64 threshold = m->config1;
 	int err;
 
 	if (threshold > MOST_THRESHOLD)
@@ -342,11 +344,23 @@ static const struct xpmu_field power10_format[] = {
 	{ "thresh_cmp", GENMASK_ULL(17, 0), 1 },
 };
 
+/* The architecture defines only "event". Codes with more bits open too, as with stock. */
+#define ARCHITECTED_FORMAT(all_bits)				\
+	[0] = { "event", GENMASK_ULL(19, 0), 0 },		\
+	{ "pmcxsel", SELECTOR, 0 },				\
+	{ "pmc", PMC, 0 },					\
+	{ "cpu_specific", GENMASK_ULL((all_bits) - 1, 20), 0 },	\
+	{ "ebb_ifm", EBB_FILTER, 0 },				\
+	{ "ebb_bhrb", EBB_BRANCHES, 0 },			\
+	{ "ebb", EBB, 0 }
+
+static const struct xpmu_field architected300_format[] = { ARCHITECTED_FORMAT(52) };
+static const struct xpmu_field architected310_format[] = { ARCHITECTED_FORMAT(60) };
+
 #define ISA207_FAMILY(...)								\
 	.common = {									\
 		PPC_COMMON_FAMILY,							\
 		.filters	= XPMU_USER | XPMU_KERNEL | XPMU_HV | XPMU_IDLE,	\
-		.samples_branches = true,						\
 		.generic_in_sysfs = XPMU_GENERIC_EVENTS,				\
 		.decode		= decode,						\
 		__VA_ARGS__								\
@@ -356,23 +370,43 @@ static const struct xpmu_field power10_format[] = {
 #define ISA207_MMCRS	(BIT(PPC_MMCR0) | BIT(PPC_MMCR1) | BIT(PPC_MMCR2) | BIT(PPC_MMCRA))
 
 const struct ppc_family isa207_family = {
-	ISA207_FAMILY(.format = XPMU_LIST(power8_format)),
+	ISA207_FAMILY(.format = XPMU_LIST(power8_format), .samples_branches = true),
 	.isa	= 207,
 	.mmcrs	= ISA207_MMCRS,
 	.fields	= power8_fields,
 };
 
 const struct ppc_family isa300_family = {
-	ISA207_FAMILY(.format = XPMU_LIST(power9_format), .max_offers = 2),
+	ISA207_FAMILY(.format = XPMU_LIST(power9_format), .samples_branches = true,
+		      .max_offers = 2),
 	.isa	= 300,
 	.mmcrs	= ISA207_MMCRS,
 	.fields	= power9_fields,
 };
 
+#define ISA310_REGISTERS								\
+	.isa	= 310,									\
+	.mmcrs	= ISA207_MMCRS | BIT(PPC_MMCR3),					\
+	.fields	= power10_fields,							\
+	.idle.mmcr = { [PPC_MMCR0] = PPC_PMCCEXT | PPC_C56RUN, [PPC_MMCRA] = PPC_BHRB_DISABLE }
+
 const struct ppc_family isa310_family = {
-	ISA207_FAMILY(.format = XPMU_LIST(power10_format)),
-	.isa	= 310,
-	.mmcrs	= ISA207_MMCRS | BIT(PPC_MMCR3),
-	.fields	= power10_fields,
-	.idle.mmcr = { [PPC_MMCR0] = PPC_PMCCEXT | PPC_C56RUN, [PPC_MMCRA] = PPC_BHRB_DISABLE },
+	ISA207_FAMILY(.format = XPMU_LIST(power10_format), .samples_branches = true),
+	ISA310_REGISTERS,
+};
+
+/* The architecture leaves the branch filters to each CPU, so these two sample no branches. */
+const struct ppc_family isa300_architected_family = {
+	ISA207_FAMILY(.format = XPMU_LIST(architected300_format)),
+	.isa	= 300,
+	.is_architected = true,
+	.mmcrs	= ISA207_MMCRS,
+	.fields	= power9_fields,
+	.idle.mmcr[PPC_MMCR0] = PPC_C56RUN,
+};
+
+const struct ppc_family isa310_architected_family = {
+	ISA207_FAMILY(.format = XPMU_LIST(architected310_format)),
+	ISA310_REGISTERS,
+	.is_architected = true,
 };

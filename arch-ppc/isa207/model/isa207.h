@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The families of POWER8, POWER9 and POWER10, and their resources. */
+/* The families of POWER8 and its successors, and their resources. */
 #ifndef XPMU_PPC_ISA207_MODEL_H
 #define XPMU_PPC_ISA207_MODEL_H
 
@@ -22,6 +22,8 @@ enum {
 };
 
 extern const struct ppc_family isa207_family, isa300_family, isa310_family;
+/* For a CPU that is known only by the version of the architecture that it implements */
+extern const struct ppc_family isa300_architected_family, isa310_architected_family;
 extern const struct xpmu_resource isa207_resources[ISA207_NR_RESOURCES];
 
 #define ISA207_TABLE(its_family)			\

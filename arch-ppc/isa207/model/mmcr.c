@@ -13,10 +13,10 @@
  */
 static inline u64 freeze_bits(const struct xpmu_caps *caps, unsigned int excluded)
 {
-	u64 kernel = ppc_kernel_is_hypervisor(caps) ? BIT(2) : BIT(8);
+	unsigned int states = ppc_frozen_states(caps, excluded);
 
-	return (excluded & XPMU_USER ? BIT(7) : 0) | (excluded & XPMU_KERNEL ? kernel : 0) |
-	       (excluded & XPMU_HV ? BIT(2) : 0) | (excluded & XPMU_IDLE ? BIT(3) : 0);
+	return (states & XPMU_USER ? BIT(7) : 0) | (states & XPMU_KERNEL ? BIT(8) : 0) |
+	       (states & XPMU_HV ? BIT(2) : 0) | (states & XPMU_IDLE ? BIT(3) : 0);
 }
 
 #define PMC4_FROZEN	((BIT_ULL(8) | BIT_ULL(7) | BIT_ULL(2)) << 28)
@@ -82,6 +82,9 @@ void isa207_finish(struct ppc_image *image, const struct xpmu_caps *caps,
 
 	image->user_owned = xpmu_usage_value(usage, ISA207_OWNER);
 	image->branches = in_force & BIT(ISA207_BRANCH_FILTER);
+	/* An EBB handler that was written for an older CPU has the history without asking. */
+	if (unlikely(image->user_owned) && caps->features & PPC_IN_OLDER_MODE)
+		image->branches = true;
 	/* Before POWER10 the history cannot be turned off, and the bit means something else. */
 	if (image->branches && ppc_family_of(caps)->isa >= 310)
 		image->mmcr[PPC_MMCRA] &= ~PPC_BHRB_DISABLE;

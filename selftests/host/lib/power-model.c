@@ -33,6 +33,9 @@ void model_power_on(enum model_cpu cpu)
 	memset(model.decoded_lane, -1, sizeof(model.decoded_lane));
 	model.in_use = false;
 	model.replay_asked = false;
+	model.exception_pending = false;
+	model.has_alert_defect = false;
+	model.tasks_mmcr0 = mask_of(PMAE);
 }
 
 static uint32_t rate(unsigned int a, unsigned int b, unsigned int c, unsigned int d)
@@ -164,8 +167,10 @@ static void tick(enum model_state state)
 
 	if (alert && mmcr0_has(FCECE))
 		model.mmcr0 |= mask_of(FC);
-	if (alert && mmcr0_has(PMAE))
+	if (alert && mmcr0_has(PMAE)) {
 		model.mmcr0 = (model.mmcr0 | mask_of(PMAO)) & ~mask_of(PMAE);
+		model.exception_pending = true;
+	}
 }
 
 unsigned int model_run(enum model_state state, unsigned int ticks)
@@ -191,6 +196,16 @@ u64 ppc_read(unsigned int reg)
 	return reg == PPC_MMCR0 ? model.mmcr0 : model.pmc[reg - PPC_PMC1];
 }
 
+static void write_mmcr0(uint64_t value)
+{
+	/* On the CPU with the defect, the counters get a moment between two writes. */
+	if (model.has_alert_defect && mmcr0_has(PMAO))
+		tick(IN_KERNEL);
+
+	model.mmcr0 = value;
+	model.exception_pending &= mmcr0_has(PMAO);
+}
+
 void ppc_write(unsigned int reg, u64 value)
 {
 	/* It would count on from the new value at once. */
@@ -198,7 +213,7 @@ void ppc_write(unsigned int reg, u64 value)
 		abort();
 
 	if (reg == PPC_MMCR0)
-		model.mmcr0 = value;
+		write_mmcr0(value);
 	else if (reg == PPC_MMCR1)
 		model.mmcr1 = value;
 	else if (reg == PPC_MMCRA)
@@ -239,19 +254,25 @@ void ppc_synchronize(void)
 {
 }
 
-/* The model has no branches, and no task to lend the PMU to. */
+/* The model has no branch history. */
 void ppc_clear_branches(void)
 {
-	abort();
 }
 
-u64 ppc_lend_to_task(u64 mmcr0 __always_unused, const struct ppc_image *image __always_unused,
-		     unsigned int isa __always_unused)
+#define TASKS_BITS	(mask_of(FC) | mask_of(PMAE) | mask_of(PMAO))
+
+u64 ppc_lend_to_task(u64 mmcr0, const struct ppc_image *image, unsigned int isa __always_unused)
 {
-	abort();
+	model.mmcr2 = image->mmcr[PPC_MMCR2];
+	return (mmcr0 & ~TASKS_BITS) | model.tasks_mmcr0;
 }
 
-void ppc_take_from_task(u64 mmcr0 __always_unused, unsigned int isa __always_unused)
+void ppc_take_from_task(u64 mmcr0, unsigned int isa __always_unused)
 {
-	abort();
+	model.tasks_mmcr0 = mmcr0 & TASKS_BITS;
+}
+
+bool ppc_task_would_miss_alert(void)
+{
+	return model.has_alert_defect && model.tasks_mmcr0 & mask_of(PMAO);
 }

@@ -23,6 +23,12 @@ struct model {
 	int decoded_lane[4];
 	bool in_use;
 	bool replay_asked;
+	/* An overflow has raised an exception. As on a POWER8E, writing MMCR0 raises none. */
+	bool exception_pending;
+	/* Whether the backend is told of that defect */
+	bool has_alert_defect;
+	/* The bits of MMCR0 that an EBB task owns */
+	uint64_t tasks_mmcr0;
 };
 
 extern struct model model;
