@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* POWER8, POWER9 and POWER10: their constraints, branch stacks and EBB, and the NMI. */
+/* POWER8 to Power11: their constraints, branch stacks and EBB, and the NMI. */
 #include <sys/auxv.h>
 
 #include "lib/test.h"
@@ -15,9 +15,12 @@
 				.sample_type = PERF_SAMPLE_BRANCH_STACK,		\
 				.branch_sample_type = (filter))
 
+/* Whose PMU it is, in whatever mode the CPU runs. Power11 has POWER10's. */
 static int is(const char *cpu)
 {
-	return !strcmp((const char *)getauxval(AT_PLATFORM), cpu);
+	const char *real = (const char *)getauxval(AT_BASE_PLATFORM);
+
+	return !strcmp(strcmp(real, "power11") ? real : "power10", cpu);
 }
 
 /* The leader, or the first error. */

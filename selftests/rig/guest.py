@@ -131,7 +131,8 @@ def _qemu(guest: Guest) -> Command:
     return [*qemu.command(guest.target), *guest.target.qemu_options,
             "-machine", machine.qemu_machine, "-accel", "tcg", "-cpu", ",".join(cpu),
             "-smp", f"{guest.smp},threads=2" if guest.hyperthreads else str(guest.smp),
-            "-m", "512", "-nic", "none", "-display", "none", "-monitor", "none", "-no-reboot"]
+            "-m", str(machine.megabytes), "-nic", "none", "-display", "none", "-monitor", "none",
+            "-no-reboot"]
 
 
 def _device_tree(guest: Guest, images: Path, work: Path) -> Path:

@@ -33,7 +33,8 @@ def _all_runs() -> Runs:
 def _tier(name: str, guest: Guest) -> Tier:
     if name == DEBUGGED_IN_CI:
         return Tier.CI
-    if guest.debug or guest.driver != "xpmu" or x86.left_to_test_all(name):
+    if guest.debug or guest.driver != "xpmu" or x86.left_to_test_all(name) or \
+            powerpc.left_to_test_all(name, guest):
         return Tier.ALL
     return Tier.TEST if guest.cpu in MAIN_CPUS and not name.endswith(SLOW) else Tier.CI
 
@@ -46,6 +47,6 @@ def everything() -> Suites:
     lists = {"differences": Suite(partial(differences.check, list(runs.values())), Tier.CHECK,
                                   after_builds=False)}
     suites = lint.suites() | host.suites() | system.host_suites() | lists | \
-        system.guest_suites() | powerpc.suites() | in_guests | bench_suites.suites() | \
+        system.guest_suites() | powerpc.suites(ANY_ARCH) | in_guests | bench_suites.suites() | \
         system.debug_suites() | scarcity.suites() | defconfigs.suites() | faults.suites()
     return dict(sorted(suites.items(), key=lambda item: item[1].tier))

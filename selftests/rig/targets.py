@@ -23,6 +23,8 @@ class Machine:
     pmu_path: str = "/pmu"
     # Whether its guests get perf from Debian's backports
     newer_perf: bool = False
+    # Of memory
+    megabytes: int = 512
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,13 @@ ARMV7 = Target(
 
 _PSERIES = Machine("pseries,x-vof=on", max_cpus=4)
 
+
+def _compatible(qemu_cpu: str, mode: str) -> Machine:
+    """A partition that runs in an older CPU's mode."""
+    return replace(_PSERIES, qemu_machine=f"{_PSERIES.qemu_machine},max-cpu-compat={mode}",
+                   qemu_cpu=qemu_cpu)
+
+
 # QEMU 7.2 never delivers this PMU's interrupt.
 PPC64LE = Target(
     name="ppc64le",
@@ -112,7 +121,17 @@ PPC64LE = Target(
     qemu="qemu-system-ppc64",
     console="hvc0",
     own_sources=_POWERPC_SOURCES,
-    machines={"power9": _PSERIES, "power8": _PSERIES, "power10": _PSERIES},
+    machines={
+        "power9": _PSERIES,
+        "power8": _PSERIES,
+        "power8e": _PSERIES,
+        "power10": _PSERIES,
+        "power11": replace(_PSERIES, newer_perf=True),
+        "power9-compat": _compatible("power10", "power9"),
+        "power8-compat": _compatible("power10", "power8"),
+        # The firmware loads the kernel and its file system above 512 MB.
+        "powernv9": Machine("powernv9", max_cpus=4, qemu_cpu="power9", megabytes=1024),
+    },
     backported_qemu="qemu-system-ppc",
     qemu_options=("-vga", "none"),
 )

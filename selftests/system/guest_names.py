@@ -76,6 +76,9 @@ class Names(CommandTest):
     def test_power10(self):
         self.compare(PPC64LE, "power10", 14)
 
+    def test_power11(self):
+        self.compare(PPC64LE, "power11", 14)
+
     def test_cortex_a15(self):
         self.compare(ARMV7, "cortex-a15", 20)
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * xpmu_poke in debugfs writes this CPU's registers behind the driver's back: PMCs all
- * the counters, and MMCR1. Writing to deep_stop does to them what a deep idle state does
- * on bare metal, between the two calls that PowerNV's idle code makes.
+ * the counters, and each other file the SPR of its name. Writing to deep_stop does to them what
+ * a deep idle state does on bare metal, between the two calls that PowerNV's idle code makes.
  */
 #include <linux/cleanup.h>
 #include <linux/debugfs.h>
@@ -24,12 +24,28 @@ static int set_pmcs(void *unused, u64 value)
 }
 DEFINE_DEBUGFS_ATTRIBUTE(pmcs_fops, NULL, set_pmcs, "%llx\n");
 
-static int set_mmcr1(void *unused, u64 value)
+static int set_spr(void *number, u64 value)
 {
-	mtspr(SPRN_MMCR1, value);
+	switch ((unsigned long)number) {
+	case SPRN_MMCR0:
+		mtspr(SPRN_MMCR0, value);
+		break;
+	case SPRN_MMCR1:
+		mtspr(SPRN_MMCR1, value);
+		break;
+	case SPRN_MMCR2:
+		mtspr(SPRN_MMCR2, value);
+		break;
+	case SPRN_SIAR:
+		mtspr(SPRN_SIAR, value);
+		break;
+	case SPRN_SIER:
+		mtspr(SPRN_SIER, value);
+		break;
+	}
 	return 0;
 }
-DEFINE_DEBUGFS_ATTRIBUTE(mmcr1_fops, NULL, set_mmcr1, "%llx\n");
+DEFINE_DEBUGFS_ATTRIBUTE(spr_fops, NULL, set_spr, "%llx\n");
 
 /* Linux saves MMCR1 in 32 bits, and no counter at all. */
 static int deep_stop(void *unused, u64 left_in_pmcs)
@@ -38,7 +54,7 @@ static int deep_stop(void *unused, u64 left_in_pmcs)
 	hard_irq_disable();
 	xpmu_ppc_before_deep_stop();
 	set_pmcs(NULL, left_in_pmcs);
-	set_mmcr1(NULL, lower_32_bits(mfspr(SPRN_MMCR1)));
+	mtspr(SPRN_MMCR1, lower_32_bits(mfspr(SPRN_MMCR1)));
 	xpmu_ppc_after_state_loss();
 	return 0;
 }
@@ -49,7 +65,11 @@ static int __init poke_init(void)
 	struct dentry *folder = debugfs_create_dir("xpmu_poke", NULL);
 
 	debugfs_create_file_unsafe("PMCs", 0200, folder, NULL, &pmcs_fops);
-	debugfs_create_file_unsafe("MMCR1", 0200, folder, NULL, &mmcr1_fops);
+	debugfs_create_file_unsafe("MMCR0", 0200, folder, (void *)SPRN_MMCR0, &spr_fops);
+	debugfs_create_file_unsafe("MMCR1", 0200, folder, (void *)SPRN_MMCR1, &spr_fops);
+	debugfs_create_file_unsafe("MMCR2", 0200, folder, (void *)SPRN_MMCR2, &spr_fops);
+	debugfs_create_file_unsafe("SIAR", 0200, folder, (void *)SPRN_SIAR, &spr_fops);
+	debugfs_create_file_unsafe("SIER", 0200, folder, (void *)SPRN_SIER, &spr_fops);
 	debugfs_create_file_unsafe("deep_stop", 0200, folder, NULL, &deep_stop_fops);
 	return 0;
 }

@@ -16,7 +16,9 @@ static int registers_show(struct seq_file *seq, void *unused)
 	seq_printf(seq, "MMCR0 0x%lx\nMMCR1 0x%lx\n", mfspr(SPRN_MMCR0), mfspr(SPRN_MMCR1));
 	if (cpu_has_feature(CPU_FTR_ARCH_207S))
 		seq_printf(seq, "MMCR2 0x%lx\n", mfspr(SPRN_MMCR2));
-	if (cpu_has_feature(CPU_FTR_ARCH_31))
+	/* An older mode hides it only from programs. */
+	if (cpu_has_feature(CPU_FTR_ARCH_31) || pvr_version_is(PVR_POWER10) ||
+	    pvr_version_is(PVR_POWER11))
 		seq_printf(seq, "MMCR3 0x%lx\n", mfspr(SPRN_MMCR3));
 	seq_printf(seq, "MMCRA 0x%lx\n", mfspr(SPRN_MMCRA));
 	return 0;
