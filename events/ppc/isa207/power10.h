@@ -5,46 +5,37 @@
 
 #include "arch-ppc/isa207.h"
 
-static const struct xpmu_named_event power10_perf_events[] = {
-	{ 0x4d05e, "PM_BR_CMPL" },
-	{ 0x10068, "PM_BR_FIN" },
-	{ 0x400f6, "PM_BR_MPRED_CMPL" },
-	{ 0x100f0, "PM_CYC" },
-	{ 0x300fe, "PM_DATA_FROM_L3MISS" },
-	{ 0x100f8, "PM_DISP_STALL_CYC" },
-	{ 0x300fc, "PM_DTLB_MISS" },
-	{ 0x30008, "PM_EXEC_STALL" },
-	{ 0x100fe, "PM_INST_CMPL" },
-	{ 0x200fd, "PM_L1_ICACHE_MISS" },
-	{ 0x400f0, "PM_LD_DEMAND_MISS_L1_FIN" },
-	{ 0x3e054, "PM_LD_MISS_L1" },
-	{ 0x1002c, "PM_LD_PREFETCH_CACHE_LINE_MISS" },
-	{ 0x100fc, "PM_LD_REF_L1" },
-};
+/* The start of .perf_events */
+#define POWER10_PERF_EVENTS					\
+	[0] = { 0x4d05e, "PM_BR_CMPL" },			\
+	{ 0x10068, "PM_BR_FIN" },				\
+	{ 0x400f6, "PM_BR_MPRED_CMPL" },			\
+	{ 0x100f0, "PM_CYC" },					\
+	{ 0x300fe, "PM_DATA_FROM_L3MISS" },			\
+	{ 0x100f8, "PM_DISP_STALL_CYC" },			\
+	{ 0x300fc, "PM_DTLB_MISS" },				\
+	{ 0x30008, "PM_EXEC_STALL" },				\
+	{ 0x100fe, "PM_INST_CMPL" },				\
+	{ 0x200fd, "PM_L1_ICACHE_MISS" },			\
+	{ 0x400f0, "PM_LD_DEMAND_MISS_L1_FIN" },		\
+	{ 0x3e054, "PM_LD_MISS_L1" },				\
+	{ 0x1002c, "PM_LD_PREFETCH_CACHE_LINE_MISS" },		\
+	{ 0x100fc, "PM_LD_REF_L1" }
 
-static const struct xpmu_named_event power10_events[] = {
-	/* perf 6.1 lacks these. Later versions have the same codes, and no period. */
-	{ 0x10340000000c040, "PM_DATA_FROM_L3" },
-	{ 0x04080, "PM_INST_FROM_L1" },
-	{ 0x3f00000000c040, "PM_INST_FROM_L1MISS" },
-	{ 0x400fc, "PM_ITLB_MISS" },
-	{ 0x26880, "PM_L2_ST_MISS" },
-	{ 0x300f0, "PM_ST_MISS_L1" },
-
-	/* An _ALT is the stock driver's code, where perf has another for the name. */
-	{ 0x2f04a, "PM_BR_FIN_ALT" },
-	{ 0x600f4, "PM_CYC_ALT" },
-	{ 0x1340000001c040, "PM_DATA_FROM_L3_ALT" },
-	{ 0x040a0, "PM_IC_PREF_REQ" },
-	{ 0x500fa, "PM_INST_CMPL_ALT" },
-	{ 0x3f00000001c040, "PM_INST_FROM_L1MISS_ALT" },
-	{ 0x200fc, "PM_L1_ICACHE_MISS_ALT" },
-	{ 0x10000046080, "PM_L2_ST" },
-	{ 0x100000016080, "PM_L3_PF_MISS_L3" },
-	{ 0x3e098, "PM_MPRED_BR_FIN" },
-	{ 0x35340401e0, "mem-loads" },
-	{ 0x353c0401e0, "mem-stores" },
-};
+/* That of .events. An _ALT is the stock driver's code, where perf has another for the name. */
+#define POWER10_OWN_EVENTS					\
+	[0] = { 0x2f04a, "PM_BR_FIN_ALT" },			\
+	{ 0x600f4, "PM_CYC_ALT" },				\
+	{ 0x1340000001c040, "PM_DATA_FROM_L3_ALT" },		\
+	{ 0x040a0, "PM_IC_PREF_REQ" },				\
+	{ 0x500fa, "PM_INST_CMPL_ALT" },			\
+	{ 0x3f00000001c040, "PM_INST_FROM_L1MISS_ALT" },	\
+	{ 0x200fc, "PM_L1_ICACHE_MISS_ALT" },			\
+	{ 0x10000046080, "PM_L2_ST" },				\
+	{ 0x100000016080, "PM_L3_PF_MISS_L3" },			\
+	{ 0x3e098, "PM_MPRED_BR_FIN" },				\
+	{ 0x35340401e0, "mem-loads" },				\
+	{ 0x353c0401e0, "mem-stores" }
 
 static const struct xpmu_synonyms power10_synonyms[] = {
 	/* Here PMC5 and PMC6 can ignore the run latch. */
@@ -55,8 +46,6 @@ static const struct xpmu_synonyms power10_synonyms[] = {
 #define POWER10_TABLE										\
 	ISA207_TABLE(isa310_family),								\
 	.source		= "codes, alternatives and maps as in Linux's arch/powerpc/perf",	\
-	.events		= XPMU_LIST(power10_events),						\
-	.perf_events	= XPMU_LIST(power10_perf_events),					\
 	.synonyms	= XPMU_LIST(power10_synonyms),						\
 	.generic = {										\
 		[PERF_COUNT_HW_CPU_CYCLES] = XPMU_CODE(0x600f4),				\
