@@ -3,6 +3,7 @@
 #include "intel.h"
 
 #define COLUMNS		100
+#define TAB		8UL
 
 static const struct intel_model *model_of(const struct draft *draft)
 {
@@ -52,19 +53,46 @@ static const char *example_of(const struct draft *draft, const struct xpmu_rule 
 	return NULL;
 }
 
+/* A long sum of counters goes on in further lines, each after a '|'. */
+static void write_row(FILE *out, const char *text)
+{
+	size_t column = TAB;
+
+	fputc('\t', out);
+	while (*text) {
+		size_t length = strcspn(text, "|");
+
+		if (text[length])
+			length++;
+		if (column > TAB && column + length > COLUMNS) {
+			fputs("\n\t\t", out);
+			column = 2 * TAB;
+			/* The line's indent stands in for the space after the '|'. */
+			text++;
+			length--;
+		}
+		fwrite(text, 1, length, out);
+		column += length;
+		text += length;
+	}
+	fputc('\n', out);
+}
+
 static void write_rule(const struct draft *draft, unsigned int i)
 {
 	const struct xpmu_rule *rule = &draft->table.rules.item[i];
 	const char *text = rule_text(draft->im, rule), *name = example_of(draft, rule);
-	size_t width = (strlen(text) / 8 + 2) * 8 + strlen("/*  */");
+	size_t width = (strlen(text) / TAB + 2) * TAB + strlen("/*  */");
 	FILE *out = draft->im->out;
 
-	if (!name)
-		fprintf(out, "\t%s\n", text);
-	else if (width + strlen(name) <= COLUMNS)
+	if (name && width + strlen(name) <= COLUMNS) {
 		fprintf(out, "\t%s\t/* %s */\n", text, name);
-	else
-		fprintf(out, "\t/* %s */\n\t%s\n", name, text);
+		return;
+	}
+
+	if (name)
+		fprintf(out, "\t/* %s */\n", name);
+	write_row(out, text);
 }
 
 static void write_range(const struct draft *draft, unsigned int i)
@@ -77,9 +105,10 @@ static void write_range(const struct draft *draft, unsigned int i)
 static void write_wider(const struct draft *draft, unsigned int i)
 {
 	const struct intel_wider_event *event = &model_of(draft)->wider.item[i];
+	struct import *im = draft->im;
 
-	fprintf(draft->im->out, "\t{ 0x%04llx, %s },\n", event->code,
-		intel_counters_text(draft->im, event->counters));
+	write_row(im->out, import_format(im, "{ 0x%04llx, %s },", event->code,
+					 intel_counters_text(im, event->counters)));
 }
 
 static void write_extra(const struct draft *draft, unsigned int i)
@@ -95,7 +124,7 @@ static void write_precise(const struct draft *draft, unsigned int i)
 	const struct intel_precise *row = &model_of(draft)->precise.item[i];
 	const struct intel_precise everything = INTEL_PEBS_EVERYTHING;
 	struct import *im = draft->im;
-	const char *rest = "";
+	const char *rest = "", *text;
 
 	if (row->kind)
 		rest = import_format(im, ", %s", intel_kind_text(im, row->kind));
@@ -104,13 +133,14 @@ static void write_precise(const struct draft *draft, unsigned int i)
 				     intel_counters_text(im, row->counters));
 
 	if (row->mask == ~0ULL)
-		fprintf(im->out, "\tINTEL_PEBS_CODE(0x%04llx%s),\n", row->code, rest);
+		text = import_format(im, "INTEL_PEBS_CODE(0x%04llx%s),", row->code, rest);
 	else if (row->mask == ~EVTSEL_UMASK)
-		fprintf(im->out, "\tINTEL_PEBS_EVENT(0x%02llx%s),\n", row->code, rest);
+		text = import_format(im, "INTEL_PEBS_EVENT(0x%02llx%s),", row->code, rest);
 	else if (row->mask == everything.mask && row->code == everything.code && !*rest)
-		fputs("\tINTEL_PEBS_EVERYTHING,\n", im->out);
+		text = "INTEL_PEBS_EVERYTHING,";
 	else
-		fprintf(im->out, "\t{ %s%s },\n", match_text(im, row->code, row->mask), rest);
+		text = import_format(im, "{ %s%s },", match_text(im, row->code, row->mask), rest);
+	write_row(im->out, text);
 }
 
 static void write_defect(const struct draft *draft, unsigned int i)
