@@ -397,6 +397,14 @@ class Hybrids(ImportTest):
                          "PMC5")
         self.assertNotIn("dTLB-load-misses", core)
 
+    def test_row_with_many_counters_is_wrapped(self):
+        text = HYBRID.replace('"PEBScounters": "5"', '"PEBScounters": "0"')
+        tables = self.table(self.kernels_folder("6-F1", text))
+        self.assertIn("INTEL_FIXED_CTR(3) |\n", tables)
+        self.assertLessEqual(max(map(len, tables.expandtabs().splitlines())), 100)
+        planned = self.build({"sample": tables}).plan("sample", "FREED.ALL:pp")
+        self.assertEqual(planned["passes"][0]["events"][0]["counter"], "PMC0")
+
     def test_family_after_6(self):
         tables = self.table(self.kernels_folder("18-1"))
         self.assertIn("{ 0x00300f10, 0x0fff0ff0, X86_E_CORE }", tables)
